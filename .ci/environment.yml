@@ -1,0 +1,11 @@
+# Formatters, linters and the type checker.
+name: grince-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-format=22
+  - clang-tools=22
+  - python=3.13
+  - ruff
+  - mypy

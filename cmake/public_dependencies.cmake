@@ -1,0 +1,15 @@
+# What the public headers need. Both the build and the installed package include this.
+
+find_package(Torch REQUIRED)
+if(Torch_VERSION VERSION_LESS 2.10)
+  message(FATAL_ERROR "grince needs LibTorch 2.10 or later, and found ${Torch_VERSION}")
+endif()
+
+find_package(Eigen3 3.4...5 REQUIRED NO_MODULE)
+
+# Headers are all that Boost.Graph needs here, and packages of them alone have no CMake files.
+if(NOT TARGET grince::boost)
+  find_path(GRINCE_BOOST_INCLUDE_DIR boost/graph/graph_traits.hpp REQUIRED)
+  add_library(grince::boost INTERFACE IMPORTED)
+  target_include_directories(grince::boost INTERFACE ${GRINCE_BOOST_INCLUDE_DIR})
+endif()

@@ -1,0 +1,95 @@
+#include <c10/core/GradMode.h>
+
+#include <cmath>
+
+#include "base/fail.h"
+#include "base/parallel.h"
+#include "grince/nn/runtime.h"
+#include "nn/model_state.h"
+
+namespace grince {
+namespace {
+
+/// Runs of graphs whose activations stay in the cache. They do not depend on the number of threads.
+std::vector<Indices> embedding_batches(const Dataset& data, Indices graphs) {
+  constexpr Index nodes_per_batch = 8192;
+  std::vector<Indices> batches;
+  while (!graphs.empty()) {
+    std::size_t size = 0;
+    for (Index nodes = 0; size < graphs.size() && nodes < nodes_per_batch; ++size)
+      nodes += data[graphs[size]].node_count();
+    batches.push_back(graphs.first(size));
+    graphs = graphs.subspan(size);
+  }
+  return batches;
+}
+
+auto as_row(const std::vector<float>& values) {
+  return Eigen::Array<float, 1, Eigen::Dynamic>::Map(values.data(), std::ssize(values));
+}
+
+}  // namespace
+
+Matrix Model::State::embed(const Dataset& data, at::Device device) const {
+  Matrix embeddings = Matrix::Constant(data.size(), width(), NAN);
+  const std::vector<Index> graphs = data.usable();
+  const std::vector<Indices> batches = embedding_batches(data, graphs);
+  PerThread workspaces{ops::Workspace()};
+  parallel_for(count_of(batches), [&](Index index) {
+    const c10::NoGradGuard no_gradients;
+    BatchBuilder builder(vocabulary);
+    for (const Index graph : batches[index]) builder.add(data[graph]);
+    std::vector<Batch> batch;
+    batch.push_back(std::move(builder).finish(encoder->batch_options(/*for_training=*/false)));
+    const at::Tensor rows =
+        encoder->forward(ops::place(std::move(batch), device).front(), {.by_batch = false}, workspaces.mine())
+            .cpu()
+            .contiguous();
+    embeddings(batches[index], Eigen::seqN(0, rows.size(1))) =
+        Matrix::Map(rows.const_data_ptr<float>(), rows.size(0), rows.size(1));
+  });
+  if (options.log_size) {
+    for (const Index graph : graphs)
+      embeddings(graph, width() - 1) = std::log(static_cast<float>(data[graph].node_count()));
+  }
+  if (!embedding_mean.empty())
+    embeddings = (embeddings.array().rowwise() - as_row(embedding_mean)).rowwise() * as_row(embedding_scale);
+  return embeddings;
+}
+
+void Model::State::fit_scaling(const Dataset& data, at::Device device) {
+  if (!options.standardise) return;
+  const Matrix embeddings = embed(data, device)(data.usable(), Eigen::placeholders::all);
+  for (const auto& values : embeddings.colwise()) {
+    const Eigen::ArrayXd column = values.cast<double>();
+    const double mean = column.mean();
+    const double deviation = std::sqrt((column - mean).square().mean());
+    // A column that varies by rounding alone, as a dead unit's does, must not be blown up into a feature.
+    const bool constant = deviation <= 1e-4 * std::abs(mean) + 1e-6;
+    embedding_mean.push_back(static_cast<float>(mean));
+    embedding_scale.push_back(constant ? 1 : static_cast<float>(1 / deviation));
+  }
+}
+
+Matrix Model::embed(const Dataset& data, const EmbedOptions& options) const {
+  const at::Device device(resolve_device(options.device));
+  if (!data.usable().empty()) state_->vocabulary.check_columns(data.columns());
+  if (data.columns().node_labels > 0 && data.name() != state_->dataset && !options.same_labels) {
+    fail(
+        "the model was trained on '{}', and the node labels of '{}' may mean other things. If both number "
+        "them "
+        "alike, say so with --same-labels (EmbedOptions::same_labels)",
+        state_->dataset, data.name());
+  }
+  if (const double share = state_->vocabulary.unknown_share(data); share > 0) {
+    tell(options.on_warning,
+         fmt::format("{:.3g}% of the nodes have a label that the training data lacked", 100 * share));
+  }
+  return state_->embed(data, device);
+}
+
+Index Model::width() const { return state_->width(); }
+
+const Settings& Model::settings() const { return state_->settings; }
+
+}  // namespace grince

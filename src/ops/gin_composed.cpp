@@ -1,0 +1,49 @@
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/addcmul.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/linear.h>
+
+#include "ops/aggregate.h"
+#include "ops/gin.h"
+
+namespace grince::ops {
+namespace {
+
+at::Tensor batch_norm(const at::Tensor& y, const at::Tensor& counts, Index nodes, const GinLayer& layer,
+                      const Normalisation& normalisation) {
+  const auto normalised = [&](const at::Tensor& centred, const at::Tensor& variance) {
+    return at::addcmul(layer.norm_bias, centred,
+                       layer.norm_weight * (variance + Normalisation::variance_floor).rsqrt());
+  };
+  if (!normalisation.by_batch) return normalised(y - layer.running_mean, layer.running_variance);
+
+  const at::Tensor shares = counts.to(y.scalar_type()) / nodes;
+  const at::Tensor mean = (y * shares).sum(0);
+  const at::Tensor centred = y - mean;
+  const at::Tensor variance = (centred.square() * shares).sum(0);
+  layer.running_mean.lerp_(mean.detach(), normalisation.momentum);
+  layer.running_variance.lerp_(variance.detach() * unbiasing_factor(nodes), normalisation.momentum);
+  return normalised(centred, variance);
+}
+
+}  // namespace
+
+at::Tensor gin_composed(const DeviceBatch& batch, const at::Tensor& input, std::span<const GinLayer> layers,
+                        const Normalisation& normalisation) {
+  std::vector<at::Tensor> pooled;
+  at::Tensor x = input;
+  for (const GinLayer& layer : layers) {
+    const DeviceLevel& level = batch.level(count_of(pooled));
+    const at::Tensor own = aggregate(level.self, x);
+    const at::Tensor sum =
+        aggregate(level.neighbours, x) + (layer.epsilon.defined() ? own * (1 + layer.epsilon) : own);
+    const at::Tensor hidden =
+        (layer.weight1.defined() ? at::linear(sum, layer.weight1, layer.bias1) : sum + layer.bias1).relu();
+    const at::Tensor y = at::linear(hidden, layer.weight2, layer.bias2).relu();
+    x = batch_norm(y, level.counts, batch.node_count, layer, normalisation);
+    pooled.push_back(aggregate(level.pool, x));
+  }
+  return at::cat(pooled, 1);
+}
+
+}  // namespace grince::ops

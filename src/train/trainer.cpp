@@ -1,0 +1,138 @@
+#include "train/trainer.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/zeros.h>
+
+#include <cmath>
+
+#include "base/fail.h"
+#include "base/parallel.h"
+#include "base/stopwatch.h"
+
+namespace grince {
+
+Trainer::Trainer(Method& method, std::vector<Index> graphs, const TrainOptions& options, at::Device device)
+    : method_(method),
+      graphs_(std::move(graphs)),
+      options_(options),
+      device_(device),
+      adam_(method.state(), options.learning_rate),
+      steps_per_epoch_(divide_up(count_of(graphs_), options.batch_size)),
+      losses_(at::zeros({steps_per_epoch_}, at::TensorOptions(device).dtype(at::kFloat))) {}
+
+void Trainer::run(const std::function<void()>& save) {
+  Next next = ask_callbacks();
+  while (next == Next::go_on && count_of(epochs_) < options_.epochs) {
+    next = run_epoch();
+    save();
+  }
+}
+
+std::int64_t Trainer::steps_done() const { return std::ssize(epochs_) * steps_per_epoch_ + step_; }
+
+Next Trainer::ask_callbacks() const {
+  const Progress progress{
+      .step = steps_done(), .steps = std::int64_t{options_.epochs} * steps_per_epoch_, .epochs = epochs_};
+  Next next = Next::go_on;
+  for (const Callback& callback : options_.callbacks) {
+    if (callback(progress) == Next::stop) next = Next::stop;
+  }
+  return next;
+}
+
+std::vector<std::vector<Batch>> Trainer::make_views(Indices order, Index first_step, Index steps) const {
+  const Index views = method_.view_count();
+  std::vector<std::vector<Batch>> batches(steps, std::vector<Batch>(views));
+  parallel_for(steps * views, [&](Index task) {
+    const Index view = views - 1 - task / steps;  // the disturbed views take longer, so they start first
+    const Indices rest = order.subspan(std::size_t(first_step + task % steps) * options_.batch_size);
+    batches[task % steps][view] =
+        method_.make_view(rest.first(std::min(count_of(rest), options_.batch_size)), count_of(epochs_), view);
+  });
+  return batches;
+}
+
+/// Runs what is left of the epoch, or until a callback stops it.
+Next Trainer::run_epoch() {
+  Stopwatch clock;
+  std::vector<Index> order = graphs_;
+  Random(options_.seed, "order").fork(count_of(epochs_)).shuffle(order);
+  while (true) {
+    for (auto& views : make_views(order, step_, std::min(thread_count(), steps_per_epoch_ - step_))) {
+      const at::Tensor loss = method_.loss(ops::place(std::move(views), device_));
+      adam_.step(loss);
+      method_.after_step();
+      losses_[step_++].copy_(loss.detach());
+      seconds_ += clock.lap();
+
+      if (step_ == steps_per_epoch_) {
+        check_finite();
+        method_.after_epoch();
+        epochs_.push_back({.loss = losses_.mean(at::kDouble).item<double>(),
+                           .seconds = std::exchange(seconds_, 0) + clock.lap()});
+        step_ = 0;
+        return ask_callbacks();
+      }
+      if (ask_callbacks() == Next::stop) {
+        check_finite();
+        return Next::stop;
+      }
+    }
+  }
+}
+
+void Trainer::check_finite() const {
+  // x - x is 0 for every finite x, and NaN otherwise.
+  at::Tensor probe = (losses_ - losses_).sum();
+  for (const NamedTensors& state : {method_.state(), adam_.state()}) {
+    for (const auto& [name, tensor] : state) probe += (tensor.detach() - tensor.detach()).sum();
+  }
+  if (probe.item<double>() == 0) return;
+
+  const at::Tensor bad_steps = losses_.isfinite().logical_not().nonzero();
+  const bool in_loss = bad_steps.numel() > 0;
+  const bool kept = !options_.checkpoint.empty() && !epochs_.empty();
+  fail(
+      "training diverged: {} at step {} of epoch {}. Lower lr or q, raise temperature, or standardise the "
+      "attributes{}",
+      in_loss ? "the loss is not finite" : "weights or gradients are not finite",
+      in_loss ? bad_steps[0].item<std::int64_t>() + 1 : step_, epochs_.size() + 1,
+      kept ? fmt::format(". The last good model is in {}", options_.checkpoint.string()) : "");
+}
+
+void Trainer::store(TensorFile& file) const {
+  file.tensors.merge(method_.state());
+  file.tensors.merge(adam_.state());
+  file.tensors["trainer.step_losses"] = losses_;
+  std::vector<double> losses;
+  std::vector<double> seconds;
+  for (const EpochRecord& epoch : epochs_) {
+    losses.push_back(epoch.loss);
+    seconds.push_back(epoch.seconds);
+  }
+  seconds.push_back(seconds_);
+  file.add_values("trainer.epoch_losses", losses);
+  file.add_values("trainer.epoch_seconds", seconds);
+  file.add_values("trainer.step", std::vector{step_});
+}
+
+void Trainer::restore(const TensorFile& file) {
+  file.restore(method_.state());
+  file.restore(adam_.state());
+  file.restore({{"trainer.step_losses", losses_}});
+  const auto losses = file.values<double>("trainer.epoch_losses");
+  const auto seconds = file.values<double>("trainer.epoch_seconds");
+  const auto step = file.values<Index>("trainer.step");
+  if (seconds.size() != losses.size() + 1 || step.size() != 1 || step[0] < 0 || step[0] >= steps_per_epoch_) {
+    fail("{}: the trainer's position is damaged", file.origin);
+  }
+  for (std::size_t epoch = 0; epoch < losses.size(); ++epoch)
+    epochs_.push_back({losses[epoch], seconds[epoch]});
+  seconds_ = seconds.back();
+  step_ = step[0];
+  if (steps_done() > std::int64_t{options_.epochs} * steps_per_epoch_) {
+    fail("{}: cannot resume: it is already past epoch {}; raise epochs", file.origin, options_.epochs);
+  }
+}
+
+}  // namespace grince
