@@ -40,11 +40,12 @@ class BinarySvm {
   [[nodiscard]] double lower(Index item) const { return item < positives_ ? 0 : -c_; }
   [[nodiscard]] double upper(Index item) const { return item < positives_ ? c_ : 0; }
   [[nodiscard]] Extremes extremes() const;
-  [[nodiscard]] std::vector<Index> working_set(const Extremes& extremes) const;
+  [[nodiscard]] std::vector<Index> working_set(const Extremes& extremes);
+  [[nodiscard]] float* stored_row(Index item) { return row_at(matrix_.data(), item, padded_count_); }
   void rescale(double c);
-  void copy_kernel(Indices chosen, Index stride);
+  std::function<const float*(Index)> rows_among(Indices chosen);
   std::int64_t optimise(Indices chosen, double target_gap);
-  void update_residuals(Indices moved, const std::vector<double>& changes);
+  void update_residuals(Indices moved, std::span<const double> changes);
 
   std::size_t budget_;
   const Pairwise* kernel_ = nullptr;
@@ -54,6 +55,9 @@ class BinarySvm {
   std::vector<double> coefficients_;  // sign x alpha
   std::vector<double> residuals_;     // sign - K coefficients
 
+  std::vector<Index> newcomers_;  // to the last working set that had to be cut
+
+  Index padded_count_ = 0;
   bool stored_ = false;
   std::vector<float> matrix_;   // of all items, if `stored_`; else room for a few rows
   std::vector<float> compact_;  // of the working set

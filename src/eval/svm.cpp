@@ -37,7 +37,7 @@ Eigen::MatrixXd SvmPath::decision_values(Indices items) const {
   for (Index own = 0; own < count_of(classes_); ++own) {
     Matrix values(items.size(), members_[own].size());
     kernel_(items, members_[own], values.data());
-    shares.emplace_back(values.cast<double>() * coefficients_[own]);
+    shares.emplace_back(values.cast<double>().eval() * coefficients_[own]);
   }
   Eigen::MatrixXd decisions(items.size(), biases_.size());
   Index column = 0;

@@ -14,8 +14,6 @@ void append_shifted(std::vector<Index>& to, Indices values, Index shift) {
   std::for_each(to.begin() + start, to.end(), [shift](Index& value) { value += shift; });
 }
 
-Colouring each_its_own(Index count) { return {first_indices(count), count}; }
-
 std::vector<float> column_sums(const Csr& matrix) {
   std::vector<double> sums(matrix.column_count);
   for (std::size_t entry = 0; entry < matrix.columns.size(); ++entry)
@@ -57,21 +55,31 @@ void BatchBuilder::add(const GraphView& graph) {
   adjacency_.column_count = adjacency_.row_count();
 }
 
-/// Fills the batch's input rows, and returns each node's.
-Colouring BatchBuilder::colour_inputs(Batch& batch, bool merge) {
+/// Fills the batch's input rows and levels for as long as merging pays, and returns each node's last row.
+Colouring BatchBuilder::merge_levels(Batch& batch, const BatchOptions& options) const {
   const Index slots = vocabulary_.slot_count();
-  if (merge && vocabulary_.slots_per_node() == 1) {
+  const Index nodes = batch.node_count;
+  Colouring rows{slots_, slots};
+  if (vocabulary_.slots_per_node() == 1) {
     batch.lookup = {.forward = selection(first_indices(slots), slots), .symmetric = true};
-    return {std::move(slots_), slots};
+  } else {
+    const Csr slots_of_nodes = selection(slots_, slots, vocabulary_.slots_per_node());
+    if (auto inputs =
+            refine(slots_of_nodes, std::vector<Index>(nodes), {first_indices(slots), slots}, nodes)) {
+      batch.lookup = {std::move(inputs->neighbours)};
+      rows = std::move(inputs->nodes);
+    }
   }
-  batch.lookup = {selection(std::move(slots_), slots, vocabulary_.slots_per_node())};
-  batch.attributes = std::move(attributes_);
-  if (!merge) return each_its_own(batch.node_count);
-
-  const std::vector<Index> alike(batch.node_count);
-  Refinement inputs = refine(batch.lookup.forward, alike, each_its_own(slots), batch.node_count).value();
-  batch.lookup = {std::move(inputs.neighbours)};
-  return std::move(inputs.nodes);
+  while (count_of(batch.levels) < options.layers) {
+    auto finer = refine(adjacency_, rows.colour, rows, static_cast<Index>(options.merge_up_to * nodes));
+    if (!finer) break;
+    batch.levels.push_back({.neighbours = {std::move(finer->neighbours)},
+                            .self = {selection(std::move(finer->own), rows.count)},
+                            .pool = {},
+                            .counts = {}});
+    rows = std::move(finer->nodes);
+  }
+  return rows;
 }
 
 Level BatchBuilder::unmerged_level(Csr membership) && {
@@ -91,16 +99,12 @@ Batch BatchBuilder::finish(const BatchOptions& options) && {
     batch.sizes.push_back(static_cast<float>(membership.row(graph).size()));
   }
 
-  const bool merge = options.merge_up_to > 0 && vocabulary_.attribute_count() == 0;
-  Colouring rows = colour_inputs(batch, merge);
-  while (merge && count_of(batch.levels) < options.layers) {
-    auto finer = refine(adjacency_, rows.colour, rows, static_cast<Index>(options.merge_up_to * nodes));
-    if (!finer) break;
-    batch.levels.push_back({.neighbours = {std::move(finer->neighbours)},
-                            .self = {selection(std::move(finer->own), rows.count)},
-                            .pool = {},
-                            .counts = {}});
-    rows = std::move(finer->nodes);
+  const bool may_merge = options.merge_up_to > 0 && vocabulary_.attribute_count() == 0;
+  const Colouring rows = may_merge ? merge_levels(batch, options) : Colouring{};
+  const bool merged = !batch.levels.empty();
+  if (!merged) {
+    batch.lookup = {selection(std::move(slots_), vocabulary_.slot_count(), vocabulary_.slots_per_node())};
+    batch.attributes = std::move(attributes_);
   }
 
   // Each level's readout follows from the finer one's, which has fewer entries than there are nodes.
@@ -115,7 +119,7 @@ Batch BatchBuilder::finish(const BatchOptions& options) && {
 
   if (count_of(batch.levels) < options.layers) {
     Level plain = std::move(*this).unmerged_level(std::move(membership));
-    if (merge) batch.levels.push_back(reading_merged_rows(plain, rows));
+    if (merged) batch.levels.push_back(reading_merged_rows(plain, rows));
     if (count_of(batch.levels) < options.layers) batch.levels.push_back(std::move(plain));
   }
   if (options.for_training) add_transposes(batch);

@@ -52,7 +52,7 @@ class BatchBuilder {
   Batch finish(const BatchOptions& options) &&;
 
  private:
-  Colouring colour_inputs(Batch& batch, bool merge);
+  Colouring merge_levels(Batch& batch, const BatchOptions& options) const;
   Level unmerged_level(Csr membership) &&;
 
   const Vocabulary& vocabulary_;

@@ -82,25 +82,40 @@ std::optional<Refinement> refine(const Csr& adjacency, Indices own, const Colour
     hash_before[entry + 1] = hash_before[entry] + colour_hash[colours[entry]];
   }
 
-  constexpr Index vacant = -1;
-  std::vector<Index> table(std::bit_ceil(2 * static_cast<std::size_t>(max_classes) + 2), vacant);
+  // Open addressing, at most half full. A stored hash settles nearly every mismatch without a look at the
+  // class.
+  struct Slot {
+    std::uint32_t hash;
+    Index class_plus_one;  // 0 while the slot is vacant
+  };
+  std::vector<Slot> table(std::bit_ceil(2 * static_cast<std::size_t>(max_classes) + 2));
   const std::size_t last_slot = table.size() - 1;
+  std::vector<std::uint32_t> hashes(adjacency.row_count());
+  for (Index node = 0; node < adjacency.row_count(); ++node) {
+    const std::uint32_t around =
+        hash_before[adjacency.offsets[node + 1]] - hash_before[adjacency.offsets[node]];
+    hashes[node] = scramble(std::uint64_t(own[node]) << 32 | around);
+  }
+
   Classes classes(column.count, max_classes, entries);
   std::vector<Index> class_of_node(adjacency.row_count());
   for (Index node = 0; node < adjacency.row_count(); ++node) {
+    constexpr Index look_ahead = 8;
+    __builtin_prefetch(&table[hashes[std::min(node + look_ahead, adjacency.row_count() - 1)] & last_slot]);
     const Index begin = adjacency.offsets[node];
-    const Index end = adjacency.offsets[node + 1];
-    const Indices around = Indices(colours).subspan(begin, end - begin);
-    std::size_t slot =
-        scramble(std::uint64_t(own[node]) << 32 | (hash_before[end] - hash_before[begin])) & last_slot;
-    while (table[slot] != vacant && !classes.matches(table[slot], own[node], around))
-      slot = (slot + 1) & last_slot;
-    if (table[slot] == vacant) {
-      if (classes.size() == max_classes) return std::nullopt;
-      table[slot] = classes.size();
-      classes.add(own[node], around);
+    const Indices around = Indices(colours).subspan(begin, adjacency.offsets[node + 1] - begin);
+    for (std::size_t place = hashes[node] & last_slot;; place = (place + 1) & last_slot) {
+      Slot& slot = table[place];
+      if (slot.class_plus_one == 0) {
+        if (classes.size() == max_classes) return std::nullopt;
+        classes.add(own[node], around);
+        slot = {hashes[node], classes.size()};
+      } else if (slot.hash != hashes[node] || !classes.matches(slot.class_plus_one - 1, own[node], around)) {
+        continue;
+      }
+      class_of_node[node] = slot.class_plus_one - 1;
+      break;
     }
-    class_of_node[node] = table[slot];
   }
   return std::move(classes).finish(std::move(class_of_node));
 }

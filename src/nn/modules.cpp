@@ -67,7 +67,7 @@ GinEncoder::GinEncoder(const EncoderOptions& options, const Vocabulary& vocabula
 
 BatchOptions GinEncoder::batch_options(bool for_training) const {
   // Merging costs the same at any width, while the rows that it saves cost more in wide layers.
-  const double worthwhile = getenv("MERGE") ? atof(getenv("MERGE")) : options_.hidden <= 64 ? 0.7 : 0.9;
+  const double worthwhile = options_.hidden <= 64 ? 0.65 : 0.9;
   return {.layers = options_.layers, .merge_up_to = worthwhile, .for_training = for_training};
 }
 

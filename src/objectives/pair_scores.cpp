@@ -24,8 +24,10 @@ PairScores score_pairs(const at::Tensor& anchors, const at::Tensor& views, doubl
   require(temperature > 0, "temperature must be above 0, got {}", temperature);
   const at::Tensor scores = scaled_to(anchors, 1 / temperature).mm(scaled_to(views, 1).t());
   const at::Tensor positive = scores.diagonal();
-  if (!symmetric) return {positive, scores.logsumexp(1)};
-  return {positive.repeat(2), at::cat({scores.logsumexp(1), scores.logsumexp(0)})};
+  // As one kernel each way, log_softmax is faster than logsumexp.
+  const auto log_total = [&](int dimension) { return positive - scores.log_softmax(dimension).diagonal(); };
+  if (!symmetric) return {positive, log_total(1)};
+  return {positive.repeat(2), at::cat({log_total(1), log_total(0)})};
 }
 
 }  // namespace grince

@@ -1,11 +1,11 @@
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/empty.h>
-#include <ATen/ops/zeros.h>
 
 #include <array>
 #include <cmath>
 
 #include "base/fail.h"
+#include "grince/base/matrix.h"
 #include "ops/autograd.h"
 #include "ops/cpu/row_parts.h"
 #include "ops/gin.h"
@@ -23,6 +23,17 @@ constexpr std::array learned{&GinLayer::epsilon,  &GinLayer::weight1, &GinLayer:
 
 float* floats(const at::Tensor& tensor) {
   return tensor.defined() ? tensor.mutable_data_ptr<float>() : nullptr;
+}
+
+at::Tensor uninitialised(at::IntArrayRef shape) { return at::empty(shape, at::kFloat); }
+
+/// Without ATen, whose dispatch costs more than a narrow layer's copy.
+std::vector<float> transposed(const at::Tensor& weight) {
+  if (!weight.defined()) return {};
+  const Eigen::Index width = weight.size(0);
+  std::vector<float> values(width * width);
+  Matrix::Map(values.data(), width, width) = Matrix::Map(floats(weight), width, width).transpose();
+  return values;
 }
 
 /// Two sums for each column, kept apart for each part of the rows and added up in a fixed order.
@@ -68,12 +79,9 @@ class LayerPass {
     output_.values = workspace.take(size());
     if (for_backward) hidden_ = workspace.take(size());
     if (for_backward && layer_.weight1.defined()) gathered_ = workspace.take(size());
-    const auto transposed = [](const at::Tensor& weight) {
-      return weight.defined() ? weight.t().contiguous() : weight;
-    };
-    const at::Tensor weight1 = transposed(layer_.weight1);
-    const at::Tensor weight2 = transposed(layer_.weight2);
-    const cpu::Layer arrays = describe(weight1, weight2);
+    const std::vector<float> weight1 = transposed(layer_.weight1);
+    const std::vector<float> weight2 = transposed(layer_.weight2);
+    const cpu::Layer arrays = describe(weight1.empty() ? nullptr : weight1.data(), weight2.data());
     const RowParts parts(level_.neighbours.forward, width_, width_);
     ColumnSums moments(parts.count(), width_);
     parts.run([&](Index part, Rows rows) {
@@ -108,8 +116,8 @@ class LayerPass {
                             sums.first(part), sums.second(part));
     });
 
-    parameters.norm_weight = at::empty({width_}, at::kFloat);
-    parameters.norm_bias = at::empty({width_}, at::kFloat);
+    parameters.norm_weight = uninitialised({width_});
+    parameters.norm_bias = uninitialised({width_});
     float* norm_weight = floats(parameters.norm_weight);
     float* norm_bias = floats(parameters.norm_bias);
     std::vector<float> offset(width_);
@@ -132,16 +140,16 @@ class LayerPass {
   [[nodiscard]] std::size_t size() const { return std::size_t(level_.self.forward.rows) * width_; }
 
  private:
-  [[nodiscard]] cpu::Layer describe(const at::Tensor& weight1, const at::Tensor& weight2) const {
+  [[nodiscard]] cpu::Layer describe(const float* weight1, const float* weight2) const {
     return {.width = width_,
             .neighbours = {level_.neighbours.forward, input_.values.get(), width_},
             .self = {level_.self.forward, input_.values.get(), width_, self_weight_},
             .previous_scale = input_.scale.data(),
             .previous_shift = input_.shift.data(),
             .counts = floats(level_.counts),
-            .weight1 = floats(weight1),
+            .weight1 = weight1,
             .bias1 = floats(layer_.bias1),
-            .weight2 = floats(weight2),
+            .weight2 = weight2,
             .bias2 = floats(layer_.bias2),
             .gathered = gathered_.get(),
             .hidden = hidden_.get(),
@@ -175,24 +183,23 @@ class LayerPass {
   }
 
   void backward_rows(const cpu::NormGradient& norm, float* gradient, GinLayer& parameters) const {
-    const cpu::Layer arrays = describe(layer_.weight1, layer_.weight2);
+    const cpu::Layer arrays = describe(floats(layer_.weight1), floats(layer_.weight2));
     const RowParts parts(level_.self.forward, width_, 2 * width_);
-    const auto mlp = std::span(learned).first(5);
-    std::vector<GinLayer> sums(parts.count());
+    constexpr std::size_t before_norm = 5;  // of `learned`
+    std::vector<std::array<std::vector<float>, before_norm>> sums(parts.count());
     parts.run([&](Index part, Rows rows) {
-      GinLayer& own = sums[part];
-      for (const auto member : mlp) {
-        if ((layer_.*member).defined()) own.*member = at::zeros((layer_.*member).sizes(), at::kFloat);
-      }
-      cpu::backward(arrays, norm, rows, gradient,
-                    {floats(own.epsilon), floats(own.weight1), floats(own.bias1), floats(own.weight2),
-                     floats(own.bias2)});
+      const auto zeros = [&](std::size_t i) {
+        const at::Tensor& parameter = layer_.*learned[i];
+        return parameter.defined() ? (sums[part][i] = std::vector<float>(parameter.numel())).data() : nullptr;
+      };
+      cpu::backward(arrays, norm, rows, gradient, {zeros(0), zeros(1), zeros(2), zeros(3), zeros(4)});
     });
-    for (const auto member : mlp) {
-      parameters.*member = sums.front().*member;
-      for (const GinLayer& other : std::span(sums).subspan(1)) {
-        if ((other.*member).defined()) (parameters.*member).add_(other.*member);
-      }
+    for (std::size_t i = 0; i < before_norm; ++i) {
+      if (sums.front()[i].empty()) continue;
+      const at::Tensor& total = parameters.*learned[i] = uninitialised((layer_.*learned[i]).sizes());
+      auto values = Eigen::VectorXf::Map(floats(total), total.numel());
+      values.setZero();
+      for (const auto& part : sums) values += Eigen::VectorXf::Map(part[i].data(), total.numel());
     }
   }
 
@@ -230,7 +237,7 @@ struct FusedGin : torch::autograd::Function<FusedGin> {
     const at::Tensor& input = inputs[0];
     const auto width = static_cast<Index>(input.size(1));
     const Index stride = count_of(call.layers) * width;
-    at::Tensor pooled = at::empty({call.batch.sizes.size(0), stride}, at::kFloat);
+    at::Tensor pooled = uninitialised({call.batch.sizes.size(0), stride});
 
     State state{.passes = {}, .workspace = &call.workspace};
     Activations rows{.values = Buffer(floats(input), [input](float* /*borrowed*/) {}),
@@ -265,7 +272,7 @@ struct FusedGin : torch::autograd::Function<FusedGin> {
       state.passes.pop_back();  // its buffers, still in the cache, serve the next gradient
     }
 
-    variable_list result{at::empty({sources.self.matrix.rows, width}, at::kFloat)};
+    variable_list result{uninitialised({sources.self.matrix.rows, width})};
     RowParts(sources.neighbours.matrix, width).run([&](Index /*part*/, Rows rows) {
       cpu::collect_gradient(sources, rows, width, nullptr, nullptr, floats(result[0]), nullptr, nullptr);
     });

@@ -76,8 +76,22 @@ void gather(const float* HWY_RESTRICT values, Indices places, float* HWY_RESTRIC
   for (std::size_t i = 0; i < places.size(); ++i) out[i] = values[places[i]];
 }
 
-void subtract_scaled(std::span<double> target, double weight, const float* HWY_RESTRICT row) {
-  for (std::size_t i = 0; i < target.size(); ++i) target[i] -= weight * row[i];
+template <std::size_t count>
+void subtract_some(std::span<double> target, const double* HWY_RESTRICT weights,
+                   const float* const* HWY_RESTRICT rows) {
+  for (std::size_t i = 0; i < target.size(); ++i) {
+    double value = target[i];
+    for (std::size_t row = 0; row < count; ++row) value -= weights[row] * rows[row][i];
+    target[i] = value;
+  }
+}
+
+void subtract_rows(std::span<double> target, std::span<const double> weights, const float* const* rows) {
+  constexpr std::size_t streams = 4;  // read side by side, they hide each other's latency
+  std::size_t row = 0;
+  for (; row + streams <= weights.size(); row += streams)
+    subtract_some<streams>(target, &weights[row], rows + row);
+  for (; row < weights.size(); ++row) subtract_some<1>(target, &weights[row], rows + row);
 }
 
 /// The largest of the values shown to it, and its place; the first among equals.
@@ -103,7 +117,7 @@ struct Best {
 
 std::int64_t optimise_pairs(const SmoProblem& problem, float tolerance, std::int64_t max_steps) {
   constexpr float least_curvature = 1e-12F;
-  const Index stride = problem.stride;
+  const Index stride = problem.padded_size;
   float* HWY_RESTRICT residuals = problem.residuals;
   double* coefficients = problem.coefficients;
 
@@ -116,8 +130,8 @@ std::int64_t optimise_pairs(const SmoProblem& problem, float tolerance, std::int
   };
   for (Index item = 0; item < problem.size; ++item) set_barriers(item);
 
-  const float* rising_row = problem.kernel;
-  const float* falling_row = problem.kernel;
+  const float* rising_row = problem.diagonal;  // any finite values do, while `change` is 0
+  const float* falling_row = problem.diagonal;
   double change = 0;
   for (std::int64_t step = 0;; ++step) {
     // Apply the last step, and find the item that most wants to rise.
@@ -134,7 +148,7 @@ std::int64_t optimise_pairs(const SmoProblem& problem, float tolerance, std::int
     const float top = highest.value();
     if (step == max_steps || !(top - hn::ReduceMin(floats, lowest) > tolerance)) return step;
     const Index rising = highest.place();
-    rising_row = row_at(problem.kernel, rising, stride);
+    rising_row = problem.kernel_row(rising);
 
     // Its partner is the item with which the objective falls furthest.
     Best gain;
@@ -147,7 +161,7 @@ std::int64_t optimise_pairs(const SmoProblem& problem, float tolerance, std::int
       gain.show(hn::Div(hn::Mul(gap, gap), hn::Max(curvature, hn::Set(floats, least_curvature))), i);
     }
     const Index falling = gain.place();
-    falling_row = row_at(problem.kernel, falling, stride);
+    falling_row = problem.kernel_row(falling);
 
     const float curvature = problem.diagonal[rising] + problem.diagonal[falling] - 2 * rising_row[falling];
     const double room_up = problem.upper[rising] - coefficients[rising];
@@ -172,7 +186,7 @@ HWY_EXPORT(squared_distances);
 HWY_EXPORT(dot_products);
 HWY_EXPORT(decay);
 HWY_EXPORT(gather);
-HWY_EXPORT(subtract_scaled);
+HWY_EXPORT(subtract_rows);
 HWY_EXPORT(optimise_pairs);
 
 void squared_distances(const Matrix& left, const Matrix& right, float* out) {
@@ -185,8 +199,8 @@ void decay(std::span<float> values, float rate) { HWY_DYNAMIC_DISPATCH(decay)(va
 void gather(const float* values, Indices places, float* out) {
   HWY_DYNAMIC_DISPATCH(gather)(values, places, out);
 }
-void subtract_scaled(std::span<double> target, double weight, const float* row) {
-  HWY_DYNAMIC_DISPATCH(subtract_scaled)(target, weight, row);
+void subtract_rows(std::span<double> target, std::span<const double> weights, const float* const* rows) {
+  HWY_DYNAMIC_DISPATCH(subtract_rows)(target, weights, rows);
 }
 std::int64_t optimise_pairs(const SmoProblem& problem, float tolerance, std::int64_t max_steps) {
   return HWY_DYNAMIC_DISPATCH(optimise_pairs)(problem, tolerance, max_steps);

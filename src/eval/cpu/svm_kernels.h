@@ -2,6 +2,7 @@
 
 // The SVM's inner loops, compiled for each SIMD instruction set and chosen at run time.
 
+#include <functional>
 #include <span>
 
 #include "base/span.h"
@@ -19,8 +20,8 @@ void decay(std::span<float> values, float rate);
 /// out[i] = values[places[i]]
 void gather(const float* values, Indices places, float* out);
 
-/// target -= weight x row
-void subtract_scaled(std::span<double> target, double weight, const float* row);
+/// target -= the sum of weights[i] x rows[i]
+void subtract_rows(std::span<double> target, std::span<const double> weights, const float* const* rows);
 
 /// Arrays given to `optimise_pairs` are padded to a multiple of this many items.
 inline constexpr Index smo_padding = 16;
@@ -29,8 +30,8 @@ inline constexpr Index smo_padding = 16;
 /// fixed and each b between its bounds.
 struct SmoProblem {
   Index size;
-  const float* kernel;  ///< size x stride; the padding is finite
-  Index stride;
+  Index padded_size;
+  std::function<const float*(Index)> kernel_row;  ///< its padding is finite
   const float* diagonal;
   const double* lower;
   const double* upper;

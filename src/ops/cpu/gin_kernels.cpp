@@ -1,8 +1,10 @@
 #include "ops/cpu/gin_kernels.h"
 
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/gin_kernels.cpp"
@@ -64,6 +66,22 @@ HWY_INLINE Floats where_active(Floats activation, Floats gradient) {
   return hn::IfThenElseZero(hn::Gt(activation, broadcast(0.0F)), gradient);
 }
 
+/// Matrices whose next tile is fetched during a dense product, while the memory bus is otherwise idle.
+template <std::size_t count>
+struct Upcoming {
+  std::array<const float*, count> tiles;
+
+  HWY_INLINE void fetch(std::ptrdiff_t place) const {
+    for (const float* tile : tiles) hwy::Prefetch(tile + place);
+  }
+};
+
+/// The tile after the one at `first`, if `matrix` has a whole one there; else anything that is in the cache.
+const float* next_tile(const float* matrix, Index first, Rows rows, Index width, const float* cached) {
+  const Index next = first + tile_rows(width);
+  return matrix != nullptr && next + tile_rows(width) <= rows.end ? row_at(matrix, next, width) : cached;
+}
+
 struct Spilled {
   HWY_INLINE explicit Spilled(Floats vector) { store(vector, lane); }
   float lane[lanes];
@@ -92,10 +110,12 @@ HWY_NOINLINE void gather(const Layer layer, Index first, Index count, float* til
 }
 
 void linear_relu(const float* tile, Index count, Index width, const float* weight, const float* bias,
-                 float* out) {
+                 float* out, const auto upcoming) {
   multiply(LeftFactor::plain(tile, count, width), weight, width,
-           [=](Floats product, std::ptrdiff_t place, Index column)
-               HWY_ATTR { store(relu(hn::Add(product, load(bias + column))), out + place); });
+           [=](Floats product, std::ptrdiff_t place, Index column) HWY_ATTR {
+             upcoming.fetch(place);
+             store(relu(hn::Add(product, load(bias + column))), out + place);
+           });
 }
 
 /// Sums in float around the tile's own mean, and only then in double, so that no variance cancels away.
@@ -142,19 +162,24 @@ void forward(const Layer& layer, Rows rows, double* sums, double* squares) {
   const auto gathered_tile = allocate_tile(width);
   const auto hidden_tile = allocate_tile(width);
   for_tiles(rows, width, [&](Index first, Index count) HWY_ATTR {
+    const auto next = [&](const float* matrix) {
+      return next_tile(matrix, first, rows, width, hidden_tile.get());
+    };
     float* hidden = layer.hidden != nullptr ? row_at(layer.hidden, first, width) : hidden_tile.get();
     if (layer.weight1 != nullptr) {
       float* gathered =
           layer.gathered != nullptr ? row_at(layer.gathered, first, width) : gathered_tile.get();
       gather(layer, first, count, gathered, [](Floats sum, Index /*column*/) HWY_ATTR { return sum; });
-      linear_relu(gathered, count, width, layer.weight1, layer.bias1, hidden);
+      linear_relu(gathered, count, width, layer.weight1, layer.bias1, hidden,
+                  Upcoming<1>{next(layer.gathered)});
     } else {
       gather(layer, first, count, hidden, [bias = layer.bias1](Floats sum, Index column) HWY_ATTR {
         return relu(hn::Add(sum, load(bias + column)));
       });
     }
     float* output = row_at(layer.output, first, width);
-    linear_relu(hidden, count, width, layer.weight2, layer.bias2, output);
+    linear_relu(hidden, count, width, layer.weight2, layer.bias2, output,
+                Upcoming<2>{next(layer.hidden), next(layer.output)});
     add_moments(output, layer.counts + first, count, width, sums, squares);
   });
 }
@@ -248,17 +273,24 @@ void backward(const Layer& layer, const NormGradient& norm, Rows rows, float* gr
     undo_norm(layer, norm, first, count, tile, output_tile.get());
     add_linear_gradients(hidden, output_tile.get(), count, width, sums.weight2, sums.bias2);
 
+    const auto next = [&](const float* matrix) { return next_tile(matrix, first, rows, width, tile); };
+    const Upcoming<3> upcoming{next(layer.hidden), next(layer.output), next(gradient)};
+    const Upcoming<1> upcoming_input{next(layer.gathered)};
     const bool has_weight1 = layer.weight1 != nullptr;
     float* before_relu = has_weight1 ? hidden_tile.get() : tile;
     multiply(LeftFactor::plain(output_tile.get(), count, width), layer.weight2, width,
-             [=](Floats product, std::ptrdiff_t place, Index /*column*/)
-                 HWY_ATTR { store(where_active(load(hidden + place), product), before_relu + place); });
+             [=](Floats product, std::ptrdiff_t place, Index /*column*/) HWY_ATTR {
+               upcoming.fetch(place);
+               store(where_active(load(hidden + place), product), before_relu + place);
+             });
     add_linear_gradients(has_weight1 ? row_at(layer.gathered, first, width) : nullptr, before_relu, count,
                          width, sums.weight1, sums.bias1);
     if (has_weight1) {
       multiply(LeftFactor::plain(before_relu, count, width), layer.weight1, width,
-               [=](Floats product, std::ptrdiff_t place, Index /*column*/)
-                   HWY_ATTR { store(product, tile + place); });
+               [=](Floats product, std::ptrdiff_t place, Index /*column*/) HWY_ATTR {
+                 upcoming_input.fetch(place);
+                 store(product, tile + place);
+               });
     }
     if (sums.epsilon != nullptr) *sums.epsilon += epsilon_gradient(layer, first, count, tile);
   });
