@@ -1,3 +1,8 @@
+function(grince_warnings target)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wpedantic>")
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${GRINCE_WARNINGS_AS_ERRORS})
+endfunction()
+
 # Settings for the project's own code. None of them reaches a program that links the library.
 function(grince_own_code target)
   target_compile_features(${target} PRIVATE cxx_std_20)
@@ -6,9 +11,8 @@ function(grince_own_code target)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
   # Eigen must not start threads of its own inside our parallel loops.
   target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wpedantic>")
+  grince_warnings(${target})
   set_target_properties(${target} PROPERTIES
-    COMPILE_WARNING_AS_ERROR ${GRINCE_WARNINGS_AS_ERRORS}
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Index motif_size = 5;
 constexpr Index background_per_motif = 15;
-constexpr Index label_count = 3;
+constexpr double marked_share = 0.03;
 
 const std::array<std::vector<Edge>, 3> motifs{{
     {{0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 4}, {1, 4}},                  // house
@@ -49,7 +49,7 @@ Graph planted(const std::vector<Edge>& motif, const MotifOptions& options, Rando
     edges.push_back({random.below(base), nodes + random.below(motif_size)});
   }
   std::vector<Label> labels(nodes);
-  for (Label& label : labels) label = random.below(label_count);
+  for (Label& label : labels) label = random.uniform() < marked_share ? 1 : 0;
   return {nodes, edges, {.labels = {std::move(labels)}}};
 }
 
