@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(grince VERSION 0.1.0 DESCRIPTION "Graph contrastive learning" LANGUAGES CXX)
 
-option(GRINCE_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(GRINCE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GRINCE_WITH_DOWNLOADS "Download data sets by name, through libcurl" ON)
 option(GRINCE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
@@ -80,9 +80,21 @@ grince_objects(grince_torch
   src/train/adam.cpp
   src/train/contrast.cpp
   src/train/pretrain.cpp
-  src/train/trainer.cpp)
+  src/train/trainer.cpp
+  src/train/view_feed.cpp)
 target_link_libraries(grince_torch PUBLIC torch)
 target_precompile_headers(grince_torch PRIVATE src/torch_prelude.h)
+
+if(GRINCE_WITH_CUDA)
+  target_sources(grince_torch PRIVATE src/ops/cuda/device.cpp)
+  # With the core, so that no flag or header of LibTorch's reaches the kernels.
+  target_sources(grince_core PRIVATE src/ops/cuda/aggregate_kernels.cu)
+  set_target_properties(grince_core PROPERTIES CUDA_STANDARD 20 CUDA_VISIBILITY_PRESET hidden)
+  target_compile_options(grince_core PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-warn-spills>)
+  target_link_libraries(grince_core PRIVATE CUDA::cudart)
+else()
+  target_sources(grince_torch PRIVATE src/ops/cuda/no_device.cpp)
+endif()
 
 grince_build_id(grince_build_id grince_core grince_torch)
 
@@ -116,6 +128,7 @@ endif()
 
 if(GRINCE_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

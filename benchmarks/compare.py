@@ -23,6 +23,7 @@ MEASURES = {
     "process": "whole process, s",
     "memory": "peak memory, MB",
 }
+SHAPE = {"layers": 3, "hidden": 32, "batch-size": 128, "epochs": 20}
 Run = dict[str, float]
 Runs = dict[str, dict[str, list[Run]]]  # by data set, then by contestant
 
@@ -43,9 +44,12 @@ def measure(contestant: str, folder: Path, seed: int, args: argparse.Namespace) 
         command = [args.grince, "benchmark", folder, "--preset=paper", "--seeds=1", "--no-baselines", "--json"]
     else:
         command = [sys.executable, HERE / "pyg_peer.py", folder, *(["--tuned"] if contestant == "tuned" else [])]
+    shape = [f"--{name}={getattr(args, name.replace('-', '_'))}" for name in SHAPE]
     start = time.perf_counter()
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        process = subprocess.Popen([*command, f"--seed={seed}", "--device=cpu"], stdout=out, stderr=err)
+        process = subprocess.Popen(
+            [*command, f"--seed={seed}", f"--device={args.device}", *shape], stdout=out, stderr=err
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         out.seek(0)
@@ -104,6 +108,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--plain-rounds", type=int, help="fewer rounds for the plain peer, which is slow")
     parser.add_argument("--grince", type=Path, default=HERE.parent / "build" / "grince")
+    parser.add_argument("--device", default="cpu")
+    for name, default in SHAPE.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
     args = parser.parse_args()
     rounds = {"grince": args.rounds, "tuned": args.rounds, "plain": args.rounds}
     if args.plain_rounds is not None:

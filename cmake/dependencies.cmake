@@ -1,5 +1,14 @@
 include(${CMAKE_CURRENT_LIST_DIR}/public_dependencies.cmake)
 
+set(torch_has_cuda OFF)
+if(TARGET torch_cuda)
+  set(torch_has_cuda ON)
+endif()
+option(GRINCE_WITH_CUDA "Build the CUDA kernels" ${torch_has_cuda})
+if(GRINCE_WITH_CUDA AND NOT torch_has_cuda)
+  message(FATAL_ERROR "GRINCE_WITH_CUDA needs a LibTorch with CUDA, and the one in ${Torch_DIR} has none")
+endif()
+
 find_package(fmt 10 REQUIRED)
 find_package(hwy 1.2 REQUIRED)
 find_package(LibArchive REQUIRED)

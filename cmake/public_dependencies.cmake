@@ -1,5 +1,9 @@
 # What the public headers need. Both the build and the installed package include this.
 
+# A LibTorch with CUDA reads this list, and not CMAKE_CUDA_ARCHITECTURES. Newer cards compile the PTX.
+if(NOT DEFINED TORCH_CUDA_ARCH_LIST AND NOT DEFINED ENV{TORCH_CUDA_ARCH_LIST})
+  set(TORCH_CUDA_ARCH_LIST "8.0;9.0+PTX")
+endif()
 find_package(Torch REQUIRED)
 if(Torch_VERSION VERSION_LESS 2.10)
   message(FATAL_ERROR "grince needs LibTorch 2.10 or later, and found ${Torch_VERSION}")

@@ -6,8 +6,11 @@ include(Catch)
 grince_objects(grince_torch_tests
   nn/model_test.cpp
   objectives/objectives_test.cpp
+  ops/aggregate_test.cpp
   ops/gin_test.cpp
-  train/pretrain_test.cpp)
+  ops/gpu_test.cpp
+  train/pretrain_test.cpp
+  train/view_feed_test.cpp)
 target_link_libraries(grince_torch_tests PUBLIC Catch2::Catch2 hwy::hwy torch)
 target_precompile_headers(grince_torch_tests REUSE_FROM grince_torch)
 
@@ -43,6 +46,16 @@ if(GRINCE_WITH_DOWNLOADS)
 endif()
 
 catch_discover_tests(grince_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+# The CUDA kernels' threads on the CPU, where AddressSanitizer sees every load and store that they make.
+add_executable(grince_kernel_tests ops/cuda_threads_test.cpp ${PROJECT_SOURCE_DIR}/src/graph/csr.cpp)
+grince_own_code(grince_kernel_tests)
+target_include_directories(grince_kernel_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(grince_kernel_tests PRIVATE Catch2::Catch2WithMain)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_compile_options(grince_kernel_tests PRIVATE -O1 ${sanitizers})
+target_link_options(grince_kernel_tests PRIVATE ${sanitizers})
+catch_discover_tests(grince_kernel_tests DISCOVERY_MODE PRE_TEST)
 
 add_test(NAME "a program outside the checkout trains through the installed package"
   COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh installed ${PROJECT_BINARY_DIR}

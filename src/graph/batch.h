@@ -12,6 +12,7 @@ namespace grince {
 struct SparseMap {
   Csr forward;
   Csr backward = {};       ///< filled for training only, and not if `symmetric`
+  Csr by_tag = {};         ///< only where entries have tags
   bool symmetric = false;  ///< `forward` is its own transpose
 };
 

@@ -19,7 +19,8 @@ Csr transpose(const Csr& matrix) {
   Csr result{.column_count = matrix.row_count(),
              .offsets = std::vector<Index>(matrix.column_count + 2),
              .columns = std::vector<Index>(entries),
-             .weights = std::vector<float>(entries)};
+             .weights = std::vector<float>(entries),
+             .tags = std::vector<Index>(matrix.tags.size())};
   for (const Index column : matrix.columns) ++result.offsets[column + 2];
   std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
 
@@ -32,9 +33,16 @@ Csr transpose(const Csr& matrix) {
     const Index place = result.offsets[matrix.columns[entry] + 1]++;
     result.columns[place] = row;
     result.weights[place] = matrix.weights[entry];
+    if (!matrix.tags.empty()) result.tags[place] = matrix.tags[entry];
   }
   result.offsets.pop_back();
   return result;
+}
+
+Csr by_tag(Csr matrix, Index tag_count) {
+  std::swap(matrix.columns, matrix.tags);
+  matrix.column_count = tag_count;
+  return transpose(matrix);
 }
 
 Csr merge_columns(const Csr& matrix, Indices new_column, Index new_column_count) {

@@ -16,8 +16,8 @@ class Classes {
     found_.own.reserve(max_classes);
     found_.neighbours.column_count = colour_count;
     found_.neighbours.offsets.reserve(max_classes + 1);
-    found_.neighbours.columns.resize(max_entries + 1);
-    found_.neighbours.weights.resize(max_entries);
+    found_.neighbours.columns.reserve(max_entries);
+    found_.neighbours.weights.reserve(max_entries);
     degree_.reserve(max_classes);
   }
 
@@ -26,6 +26,11 @@ class Classes {
   void add(Index own, Indices colours) {
     Csr& rows = found_.neighbours;
     const Index begin = rows.offsets.back();
+    if (rows.columns.size() < begin + colours.size()) {  // in strides, so that only what is used gets cleared
+      const std::size_t size = std::min(begin + colours.size() + 2048, rows.columns.capacity());
+      rows.columns.resize(size);
+      rows.weights.resize(size);
+    }
     Index end = begin;
     for (const Index colour : colours) {
       rows.columns[end] = colour;

@@ -4,15 +4,16 @@
 
 #include "base/fail.h"
 #include "base/parallel.h"
-#include "grince/nn/runtime.h"
+#include "nn/device.h"
 #include "nn/model_state.h"
 
 namespace grince {
 namespace {
 
-/// Runs of graphs whose activations stay in the cache. They do not depend on the number of threads.
-std::vector<Indices> embedding_batches(const Dataset& data, Indices graphs) {
-  constexpr Index nodes_per_batch = 8192;
+/// Runs of graphs whose activations stay in the CPU's cache, or fill a GPU. They do not depend on the number
+/// of threads.
+std::vector<Indices> embedding_batches(const Dataset& data, Indices graphs, at::Device device) {
+  const Index nodes_per_batch = device.is_cpu() ? 8192 : 32768;
   std::vector<Indices> batches;
   while (!graphs.empty()) {
     std::size_t size = 0;
@@ -30,19 +31,28 @@ auto as_row(const std::vector<float>& values) {
 
 }  // namespace
 
+std::shared_ptr<const GinEncoder> Model::State::encoder_on(at::Device device) const {
+  if (encoder->device() == device) return encoder;
+  const auto copy = std::make_shared<GinEncoder>(options, vocabulary, Random(0, "replaced"));
+  TensorFile{.tensors = named_state(*encoder, ""), .metadata = {}}.restore(named_state(*copy, ""));
+  copy->to(device);
+  return copy;
+}
+
 Matrix Model::State::embed(const Dataset& data, at::Device device) const {
   Matrix embeddings = Matrix::Constant(data.size(), width(), NAN);
   const std::vector<Index> graphs = data.usable();
-  const std::vector<Indices> batches = embedding_batches(data, graphs);
+  const std::vector<Indices> batches = embedding_batches(data, graphs, device);
+  const auto placed = encoder_on(device);
   PerThread workspaces{ops::Workspace()};
   parallel_for(count_of(batches), [&](Index index) {
     const c10::NoGradGuard no_gradients;
     BatchBuilder builder(vocabulary);
     for (const Index graph : batches[index]) builder.add(data[graph]);
     std::vector<Batch> batch;
-    batch.push_back(std::move(builder).finish(encoder->batch_options(/*for_training=*/false)));
+    batch.push_back(std::move(builder).finish(placed->batch_options(/*for_training=*/false)));
     const at::Tensor rows =
-        encoder->forward(ops::place(std::move(batch), device).front(), {.by_batch = false}, workspaces.mine())
+        placed->forward(ops::place(std::move(batch), device).front(), {.by_batch = false}, workspaces.mine())
             .cpu()
             .contiguous();
     embeddings(batches[index], Eigen::seqN(0, rows.size(1))) =
@@ -57,9 +67,9 @@ Matrix Model::State::embed(const Dataset& data, at::Device device) const {
   return embeddings;
 }
 
-void Model::State::fit_scaling(const Dataset& data, at::Device device) {
+void Model::State::fit_scaling(const Dataset& data) {
   if (!options.standardise) return;
-  const Matrix embeddings = embed(data, device)(data.usable(), Eigen::placeholders::all);
+  const Matrix embeddings = embed(data, encoder->device())(data.usable(), Eigen::placeholders::all);
   for (const auto& values : embeddings.colwise()) {
     const Eigen::ArrayXd column = values.cast<double>();
     const double mean = column.mean();
@@ -72,7 +82,6 @@ void Model::State::fit_scaling(const Dataset& data, at::Device device) {
 }
 
 Matrix Model::embed(const Dataset& data, const EmbedOptions& options) const {
-  const at::Device device(resolve_device(options.device));
   if (!data.usable().empty()) state_->vocabulary.check_columns(data.columns());
   if (data.columns().node_labels > 0 && data.name() != state_->dataset && !options.same_labels) {
     fail(
@@ -85,7 +94,7 @@ Matrix Model::embed(const Dataset& data, const EmbedOptions& options) const {
     tell(options.on_warning,
          fmt::format("{:.3g}% of the nodes have a label that the training data lacked", 100 * share));
   }
-  return state_->embed(data, device);
+  return on_device(options.device, [&](at::Device device) { return state_->embed(data, device); });
 }
 
 Index Model::width() const { return state_->width(); }

@@ -19,15 +19,18 @@ struct Model::State {
   [[nodiscard]] Index width() const { return options.layers * options.hidden + (options.log_size ? 1 : 0); }
   [[nodiscard]] Matrix embed(const Dataset& data, at::Device device) const;
 
+  /// `encoder`, or a copy of it if it is on another device.
+  [[nodiscard]] std::shared_ptr<const GinEncoder> encoder_on(at::Device device) const;
+
   /// Fits the scaling of embeddings to `data`, if the options ask for one.
-  void fit_scaling(const Dataset& data, at::Device device);
+  void fit_scaling(const Dataset& data);
 
   std::string dataset;
   Settings settings;
   EncoderOptions options;
   Vocabulary vocabulary;
-  std::shared_ptr<GinEncoder> encoder;
-  std::vector<float> embedding_mean;  ///< both empty while embeddings are not scaled
+  std::shared_ptr<GinEncoder> encoder;  ///< on the CPU, except while it trains
+  std::vector<float> embedding_mean;    ///< both empty while embeddings are not scaled
   std::vector<float> embedding_scale;
 };
 

@@ -66,8 +66,9 @@ GinEncoder::GinEncoder(const EncoderOptions& options, const Vocabulary& vocabula
 }
 
 BatchOptions GinEncoder::batch_options(bool for_training) const {
-  // Merging costs the same at any width, while the rows that it saves cost more in wide layers.
-  const double worthwhile = options_.hidden <= 64 ? 0.65 : 0.9;
+  // Merging costs the CPU the same at any width, while the rows that it saves cost more in wide layers. On a
+  // GPU narrow layers cost launches, not rows, and merged ones need more launches.
+  const double worthwhile = options_.hidden > 64 ? 0.9 : device().is_cpu() ? 0.65 : 0;
   return {.layers = options_.layers, .merge_up_to = worthwhile, .for_training = for_training};
 }
 

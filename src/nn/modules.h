@@ -17,6 +17,8 @@ class GinEncoder : public torch::nn::Module {
  public:
   GinEncoder(const EncoderOptions& options, const Vocabulary& vocabulary, Random random);
 
+  [[nodiscard]] at::Device device() const { return slot_weight_.device(); }
+
   /// How batches should be built for it.
   [[nodiscard]] BatchOptions batch_options(bool for_training) const;
 

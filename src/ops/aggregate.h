@@ -9,4 +9,8 @@ namespace grince::ops {
 /// transpose, so no sum depends on timing.
 at::Tensor aggregate(const SparseOperator& matrix, const at::Tensor& x);
 
+/// The same with edge features, as in GINE: an entry adds weight x relu(x[column] + edges[tag]). `edges` has
+/// a row for each edge type, or for each edge, and gets a gradient too.
+at::Tensor aggregate(const SparseOperator& matrix, const at::Tensor& x, const at::Tensor& edges);
+
 }  // namespace grince::ops

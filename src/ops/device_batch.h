@@ -15,6 +15,7 @@ namespace grince::ops {
 struct SparseOperator {
   CsrView forward;
   CsrView backward;
+  CsrView by_tag;
   at::Device device = at::kCPU;
   std::shared_ptr<const void> memory;  ///< keeps the views valid
 };
@@ -25,6 +26,7 @@ struct DeviceLevel {
   SparseOperator self;
   SparseOperator pool;
   at::Tensor counts;  ///< rows x 1
+  bool self_is_identity = false;
 };
 
 /// A Batch on a device. Copies are cheap, and share their memory.
@@ -40,9 +42,12 @@ struct DeviceBatch {
   }
 };
 
-/// The batches of one step.
+/// Makes one step's batches usable on `device`. On the CPU they stay where they are; elsewhere they are
+/// packed.
 std::vector<DeviceBatch> place(std::vector<Batch> batches, at::Device device);
 
-SparseOperator place(SparseMap map, at::Device device);
+/// Copies all their arrays, and the splits of their long rows, into one buffer. For a GPU that is pinned, and
+/// crosses in one copy on the current stream, without waiting for it.
+std::vector<DeviceBatch> pack(const std::vector<Batch>& batches, at::Device device);
 
 }  // namespace grince::ops

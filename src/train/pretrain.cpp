@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "grince/base/files.h"
-#include "grince/nn/runtime.h"
+#include "nn/device.h"
 #include "train/contrast.h"
 #include "train/options.h"
 #include "train/trainer.h"
@@ -94,17 +94,19 @@ Callback record_epochs(std::vector<EpochRecord>& epochs) {
 Model pretrain(const Dataset& data, const TrainOptions& options) {
   train_option_table().check(options);
   require(!options.resume || !options.checkpoint.empty(), "resume needs a checkpoint path");
-  const at::Device device(resolve_device(options.device));
   if (data.usable().size() < 2)
     fail("contrast needs at least 2 graphs with nodes, got {}", data.usable().size());
   warn_of_ignored_features(data, options.encoder.features, options.on_warning);
 
   Model::State model(data.name(), describe(options), Vocabulary::fit(data, options.encoder.features),
                      Random(options.seed, "encoder"));
-  model.encoder->to(device);
-  train(data, model, options, device);
-  if (options.calibrate) calibrate(data, model, options, device);
-  model.fit_scaling(data, device);
+  on_device(options.device, [&](at::Device device) {
+    model.encoder->to(device);
+    train(data, model, options, device);
+    if (options.calibrate) calibrate(data, model, options, device);
+    model.fit_scaling(data);
+    model.encoder->to(at::kCPU);
+  });
   return Model(std::make_shared<const Model::State>(std::move(model)));
 }
 

@@ -1,13 +1,12 @@
 #include "train/trainer.h"
 
-#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/zeros.h>
-
-#include <cmath>
 
 #include "base/fail.h"
 #include "base/parallel.h"
 #include "base/stopwatch.h"
+#include "train/view_feed.h"
 
 namespace grince {
 
@@ -40,54 +39,41 @@ Next Trainer::ask_callbacks() const {
   return next;
 }
 
-std::vector<std::vector<Batch>> Trainer::make_views(Indices order, Index first_step, Index steps) const {
-  const Index views = method_.view_count();
-  std::vector<std::vector<Batch>> batches(steps, std::vector<Batch>(views));
-  parallel_for(steps * views, [&](Index task) {
-    const Index view = views - 1 - task / steps;  // the disturbed views take longer, so they start first
-    const Indices rest = order.subspan(std::size_t(first_step + task % steps) * options_.batch_size);
-    batches[task % steps][view] =
-        method_.make_view(rest.first(std::min(count_of(rest), options_.batch_size)), count_of(epochs_), view);
-  });
-  return batches;
-}
-
-/// Runs what is left of the epoch, or until a callback stops it.
+/// Runs what is left of the epoch, or until a callback stops it. Only its end waits for the device.
 Next Trainer::run_epoch() {
   Stopwatch clock;
   std::vector<Index> order = graphs_;
   Random(options_.seed, "order").fork(count_of(epochs_)).shuffle(order);
-  while (true) {
-    for (auto& views : make_views(order, step_, std::min(thread_count(), steps_per_epoch_ - step_))) {
-      const at::Tensor loss = method_.loss(ops::place(std::move(views), device_));
-      adam_.step(loss);
-      method_.after_step();
-      losses_[step_++].copy_(loss.detach());
-      seconds_ += clock.lap();
-
-      if (step_ == steps_per_epoch_) {
-        check_finite();
-        method_.after_epoch();
-        epochs_.push_back({.loss = losses_.mean(at::kDouble).item<double>(),
-                           .seconds = std::exchange(seconds_, 0) + clock.lap()});
-        step_ = 0;
-        return ask_callbacks();
-      }
-      if (ask_callbacks() == Next::stop) {
-        check_finite();
-        return Next::stop;
-      }
-    }
+  std::vector<Indices> steps;
+  for (Index step = step_; step < steps_per_epoch_; ++step) {
+    const Indices rest = Indices(order).subspan(std::size_t(step) * options_.batch_size);
+    steps.push_back(rest.first(std::min(count_of(rest), options_.batch_size)));
   }
+
+  ViewFeed feed(method_, std::move(steps), count_of(epochs_), device_, /*ahead=*/!device_.is_cpu());
+  do {
+    const at::Tensor loss = method_.loss(feed.next());
+    adam_.step(loss);
+    method_.after_step();
+    losses_[step_++].copy_(loss.detach());
+  } while (step_ < steps_per_epoch_ && ask_callbacks() == Next::go_on);
+  check_finite();
+  seconds_ += clock.seconds();
+  if (step_ < steps_per_epoch_) return Next::stop;
+
+  method_.after_epoch();
+  epochs_.push_back(
+      {.loss = losses_.mean(at::kDouble).item<double>(), .seconds = std::exchange(seconds_, 0)});
+  step_ = 0;
+  return ask_callbacks();
 }
 
 void Trainer::check_finite() const {
-  // x - x is 0 for every finite x, and NaN otherwise.
-  at::Tensor probe = (losses_ - losses_).sum();
+  std::vector<at::Tensor> values{losses_};
   for (const NamedTensors& state : {method_.state(), adam_.state()}) {
-    for (const auto& [name, tensor] : state) probe += (tensor.detach() - tensor.detach()).sum();
+    for (const auto& [name, tensor] : state) values.push_back(tensor.detach().flatten());
   }
-  if (probe.item<double>() == 0) return;
+  if (at::cat(values).isfinite().all().item<bool>()) return;
 
   const at::Tensor bad_steps = losses_.isfinite().logical_not().nonzero();
   const bool in_loss = bad_steps.numel() > 0;

@@ -26,8 +26,6 @@ class Trainer {
  private:
   [[nodiscard]] std::int64_t steps_done() const;
   [[nodiscard]] Next ask_callbacks() const;
-  [[nodiscard]] std::vector<std::vector<Batch>> make_views(Indices order, Index first_step,
-                                                           Index steps) const;
   Next run_epoch();
   void check_finite() const;
 

@@ -59,6 +59,12 @@ struct GinProblem {
         .front();
   }
 
+  /// The `merge_up_to` under which just that many layers merge.
+  [[nodiscard]] double share_that_merges(Index count) const {
+    const ops::DeviceBatch merged = batch(1);
+    return count == 0 ? 0 : (merged.level(count - 1).self.forward.rows + 0.5) / merged.node_count;
+  }
+
   [[nodiscard]] at::Tensor composed(const ops::DeviceBatch& batch,
                                     const ops::Normalisation& normalisation) const {
     return ops::gin_composed(batch, ops::aggregate(batch.lookup, table), layers, normalisation);

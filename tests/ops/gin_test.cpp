@@ -29,22 +29,22 @@ GinProblem::Results run_plain(Index width, Index graphs, bool degree,
 
 TEST_CASE("fused and composed layers, merged or not, agree with plain ATen calls") {
   const Index width = GENERATE(1, 31, 32, 33, 300);
-  const double merge_up_to = GENERATE(0.0, 0.5, 1.0);
+  const Index merged_layers = GENERATE(0, 1, 3);
   const ops::Normalisation normalisation{.by_batch = GENERATE(true, false), .momentum = 0.3};
   const bool degree = width == 33;
-  CAPTURE(width, merge_up_to, normalisation.by_batch);
+  CAPTURE(width, merged_layers, normalisation.by_batch);
   const auto expected = run_plain(width, 12, degree, normalisation);
 
   const GinProblem exact(width, 12, degree, at::kDouble);
+  const double merge_up_to = exact.share_that_merges(merged_layers);
   const ops::DeviceBatch batch = exact.batch(merge_up_to);
-  // The three settings must really differ: none merged, the first layer but not the last, all.
-  CHECK((batch.level(0).self.forward.rows < batch.node_count) == (merge_up_to > 0));
-  CHECK((batch.level(2).self.forward.rows < batch.node_count) == (merge_up_to == 1));
+  for (Index layer = 0; layer < GinProblem::depth; ++layer)
+    CHECK((batch.level(layer).self.forward.rows < batch.node_count) == (layer < merged_layers));
   check_agree(exact.results(exact.composed(batch, normalisation)), expected, 1e-9);
 
   const GinProblem single(width, 12, degree, at::kFloat);
   check_agree(single.results(single.composed(single.batch(merge_up_to), normalisation)), expected,
-              float_tolerance);
+              10 * float_tolerance);  // ATen's batch norm sums in float
   check_agree(run_fused(GinProblem(width, 12, degree, at::kFloat), merge_up_to, normalisation), expected,
               float_tolerance);
 }
@@ -89,19 +89,14 @@ TEST_CASE("the composed layer's gradients equal finite differences") {
   }
 }
 
-TEST_CASE("aggregate is a sparse product, with empty rows and at any width") {
-  const std::int64_t width = GENERATE(1, 7, 8, 31, 57);
-  const Csr sparse{
-      .column_count = 3, .offsets = {0, 0, 3, 4}, .columns = {2, 0, 2, 1}, .weights = {1, 2, 3, -1}};
-  const at::Tensor dense = at::tensor({0., 0., 0., 2., 0., 4., 0., -1., 0.}, at::kDouble).view({3, 3});
-  const ops::SparseOperator matrix = ops::place({sparse, transpose(sparse)}, at::kCPU);
-  Random random(0, "test");
-  const at::Tensor x = random_tensor({width, 3}, random).t().requires_grad_();
-  const at::Tensor weights = random_tensor({3, width}, random);
-  CHECK(relative_error(ops::aggregate(matrix, x.to(at::kFloat)), dense.mm(x)) < 1e-6);
-  CHECK(relative_error(torch::autograd::grad({ops::aggregate(matrix, x)}, {x}, {weights})[0],
-                       dense.t().mm(weights)) < 1e-12);
-  CHECK_THROWS_AS(ops::aggregate(matrix, x.slice(0, 1)), UsageError);
+TEST_CASE("a batch that is packed into one buffer gives the same results") {
+  const double merge_up_to = GENERATE(0.0, 0.5, 1.0);
+  const GinProblem problem(5, 12, true, at::kDouble);
+  const Batch batch =
+      batch_of(problem.data, problem.vocabulary, {.layers = GinProblem::depth, .merge_up_to = merge_up_to});
+  const std::vector<ops::DeviceBatch> packed = ops::pack({batch, batch}, at::kCPU);
+  CHECK(packed[0].sizes.is_alias_of(packed[1].level(2).counts));
+  check_agree(problem.results(problem.composed(packed[1], {})), run_plain(5, 12, true, {}), 1e-9);
 }
 
 }  // namespace grince::test

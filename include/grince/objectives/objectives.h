@@ -2,7 +2,7 @@
 
 // Losses on plain tensors. Each takes `anchors` and `views`, both n x d, where row i of one is the positive
 // of row i of the other and its other rows are the negatives, and returns the mean loss as a scalar. A pair's
-// score is s = cosine / temperature. Include LibTorch's headers to call them.
+// score is s = cosine / temperature. They are differentiable once. Include LibTorch's headers to call them.
 
 #include <functional>
 #include <string>

@@ -192,6 +192,14 @@ void collect_gradient(const GradientSources& given, Rows rows, Index width, cons
       auto sum = zero;
       auto product = zero;
       for (Index row = first; row < first + count; ++row) {
+        // Three streams and a gather are more than the hardware prefetcher follows.
+        const Index soon = std::min(row + 24, rows.end - 1);
+        unrolled<(zero.vectors * lanes + 15) / 16>([&](Index line) HWY_ATTR {
+          hwy::Prefetch(row_at(gradient + column, soon, width) + 16 * line);
+          if (output != nullptr) hwy::Prefetch(row_at(output + column, soon, width) + 16 * line);
+          if (soon < sources.self.matrix.column_count)
+            hwy::Prefetch(row_at(sources.self.dense + column, soon, width) + 16 * line);
+        });
         auto strip = zero;
         if (sources.pool.dense != nullptr) strip.add_row(sources.pool, row, column);
         if (sources.self.dense != nullptr) {

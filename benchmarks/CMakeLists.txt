@@ -1,0 +1,6 @@
+grince_objects(aggregate_bandwidth_objects aggregate_bandwidth.cpp)
+target_link_libraries(aggregate_bandwidth_objects PUBLIC torch)
+target_precompile_headers(aggregate_bandwidth_objects REUSE_FROM grince_torch)
+
+add_executable(aggregate_bandwidth)
+target_link_libraries(aggregate_bandwidth PRIVATE aggregate_bandwidth_objects grince_core grince_torch grince_build_id)

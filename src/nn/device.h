@@ -1,0 +1,23 @@
+#pragma once
+
+#include <c10/core/Device.h>
+#include <c10/util/Exception.h>
+
+#include "base/fail.h"
+#include "grince/nn/runtime.h"
+
+namespace grince {
+
+/// Returns `work(device)` for the device of that name. If its memory runs out, the error says what to change.
+auto on_device(std::string_view name, const auto& work) {
+  const c10::Device device(resolve_device(name));
+  try {
+    return work(device);
+  } catch (const c10::OutOfMemoryError& error) {
+    const std::string_view details = error.what_without_backtrace();
+    fail("{} ran out of memory; lower batch-size, hidden or layers, or use the device 'cpu' ({})",
+         device.str(), details.substr(0, details.find('\n')));
+  }
+}
+
+}  // namespace grince
