@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - clang=22
   - clang-format=22
   - clang-tools=22
   - python=3.13

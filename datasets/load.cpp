@@ -56,6 +56,12 @@ Dataset fetch(const std::string& name, const fs::path& cached, const LoadOptions
   if (!options.download)
     fail("data set '{}' is not on this machine, and downloads are off. {}", name, remedy);
 
+  try {
+    fs::create_directories(cached.parent_path());
+    require_writable(cached);
+  } catch (const std::exception& error) {
+    fail("the download cache is not writable; set GRINCE_CACHE to a folder that is ({})", error.what());
+  }
   std::string bytes;
   try {
     bytes = download(url, options);
@@ -63,7 +69,6 @@ Dataset fetch(const std::string& name, const fs::path& cached, const LoadOptions
     fail("data set '{}' is not on this machine, and the download failed: {}. {}", name, error.what(), remedy);
   }
   Dataset data = parse_tudataset(read_tu_archive(bytes, url));  // first, so that only sound files are cached
-  fs::create_directories(cached.parent_path());
   write_file(cached, bytes);
   return data;
 }
@@ -73,13 +78,17 @@ Dataset fetch(const std::string& name, const fs::path& cached, const LoadOptions
 Dataset load_dataset(const std::string& source, const LoadOptions& options) {
   if (source == "demo") return planted_motifs();
   if (source.starts_with("demo:")) return load_demo(std::string_view(source).substr(source.find(':') + 1));
-  if (fs::exists(source)) return read_tudataset(source);
+  // A folder that has a set's name but none of its files, such as one of results, does not hide that set.
+  const auto may_hold_data = [](const fs::path& path) {
+    return fs::is_directory(path) ? holds_tu_files(path) : fs::exists(path);
+  };
+  if (is_name(source) ? may_hold_data(source) : fs::exists(source)) return read_tudataset(source);
   if (!is_name(source)) fail("{}: no such file or folder", source);
 
   const fs::path cache = cache_folder(options);
   for (const fs::path& folder : {fs::path(first_set(options.data_folder, "GRINCE_DATA")), cache}) {
     for (const fs::path& path : {folder / source, folder / (source + ".zip")}) {
-      if (fs::exists(path)) return read_tudataset(path);
+      if (may_hold_data(path)) return read_tudataset(path);
     }
   }
   return fetch(source, cache / (source + ".zip"), options);

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <locale>
 #include <map>
 #include <memory>
 #include <optional>
@@ -35,22 +36,37 @@ constexpr std::array<Part, 8> parts{{
     {"_edge_attributes.txt", &TuFiles::edge_attributes},
 }};
 
-/// Files sorted into data sets by their path without the suffix.
+const Part* part_of(const fs::path& path) {
+  const std::string name = path.filename().string();
+  if (name.starts_with("._")) return nullptr;  // macOS resource forks
+  const auto* found =
+      std::ranges::find_if(parts, [&](const Part& part) { return name.ends_with(part.suffix); });
+  return found != parts.end() ? found : nullptr;
+}
+
+std::string prefix_of(const fs::path& file) {
+  const std::string name = file.filename().string();
+  return name.substr(0, name.size() - part_of(file)->suffix.size());
+}
+
+/// The same for all files of one data set.
+std::string set_of(const fs::path& file) {
+  std::string prefix = prefix_of(file);
+  for (char& letter : prefix) letter = std::tolower(letter, std::locale::classic());
+  return (file.parent_path() / (prefix + "_")).lexically_normal().string();
+}
+
+/// Files sorted into data sets.
 class Candidates {
  public:
   /// The place for the file at `path`, named but empty; null if it is no part of a data set.
   TextFile* admit(const fs::path& path) {
-    const std::string name = path.filename().string();
-    if (name.starts_with("._")) return nullptr;  // macOS resource forks
-    for (const Part& part : parts) {
-      if (!name.ends_with(part.suffix)) continue;
-      const std::string prefix = name.substr(0, name.size() - part.suffix.size());
-      TuFiles& files = sets_[(path.parent_path() / prefix).lexically_normal().string()];
-      files.name = prefix;
-      files.*part.file = {.name = path.lexically_normal().string(), .text = {}};
-      return &(files.*part.file);
-    }
-    return nullptr;
+    const Part* part = part_of(path);
+    if (part == nullptr) return nullptr;
+    TuFiles& files = sets_[set_of(path)];
+    if (part->file == &TuFiles::edges || files.name.empty()) files.name = prefix_of(path);
+    files.*part->file = {.name = path.lexically_normal().string(), .text = {}};
+    return &(files.*part->file);
   }
 
   /// The one data set that has a graph indicator and edges.
@@ -58,16 +74,21 @@ class Candidates {
     if (sets_.empty())
       fail("{}: no TUDataset files (NAME_A.txt, NAME_graph_indicator.txt) are in it", origin);
     std::vector<std::string> complete;
-    for (const auto& [prefix, files] : sets_) {
-      if (!files.edges.name.empty() && !files.graph_indicator.name.empty()) complete.push_back(prefix);
+    TuFiles* found = nullptr;
+    for (auto& [set, files] : sets_) {
+      if (files.edges.name.empty() || files.graph_indicator.name.empty()) continue;
+      complete.push_back(files.edges.name);
+      found = &files;
     }
-    if (complete.size() > 1)
-      fail("{}: it holds several data sets; name one of {}", origin, fmt::join(complete, ", "));
-    if (complete.empty()) {
+    if (complete.size() > 1) {
+      fail("{}: it holds several data sets; name one by its unpacked file: {}", origin,
+           fmt::join(complete, ", "));
+    }
+    if (found == nullptr) {
       const TuFiles& files = sets_.begin()->second;
       fail("{}: {}{} is missing", origin, files.name, parts[files.edges.name.empty() ? 0 : 1].suffix);
     }
-    return std::move(sets_.at(complete.front()));
+    return std::move(*found);
   }
 
   [[nodiscard]] bool empty() const { return sets_.empty(); }
@@ -76,9 +97,8 @@ class Candidates {
   std::map<std::string, TuFiles> sets_;
 };
 
-}  // namespace
-
-TuFiles read_tu_folder(const fs::path& folder) {
+/// The files of the shallowest level that has any.
+Candidates search(const fs::path& folder) {
   Candidates candidates;
   std::vector<fs::path> level{folder};
   for (int depth = 0; depth <= max_folder_depth && candidates.empty(); ++depth) {
@@ -95,7 +115,25 @@ TuFiles read_tu_folder(const fs::path& folder) {
     }
     level = std::move(below);
   }
-  TuFiles files = std::move(candidates).only(folder.string());
+  return candidates;
+}
+
+Candidates siblings(const fs::path& file) {
+  Candidates candidates;
+  for (const auto& entry : fs::directory_iterator(file.parent_path() / ".")) {
+    if (part_of(entry) != nullptr && set_of(entry) == set_of(file)) candidates.admit(entry);
+  }
+  return candidates;
+}
+
+}  // namespace
+
+bool holds_tu_files(const fs::path& folder) { return !search(folder).empty(); }
+
+TuFiles read_tu_files(const fs::path& path) {
+  const bool is_folder = fs::is_directory(path);
+  if (!is_folder && part_of(path) == nullptr) return read_tu_archive(read_file(path), path.string());
+  TuFiles files = (is_folder ? search(path) : siblings(path)).only(path.string());
   for (const Part& part : parts) {
     if (TextFile& file = files.*part.file; !file.name.empty()) file.text = read_file(file.name);
   }

@@ -20,7 +20,10 @@ struct TuFiles {
   TextFile edge_attributes;
 };
 
-TuFiles read_tu_folder(const std::filesystem::path& folder);
+bool holds_tu_files(const std::filesystem::path& folder);
+
+/// From a folder, an archive, or one file of the set.
+TuFiles read_tu_files(const std::filesystem::path& path);
 
 /// Unpacks in memory. `origin` names the archive in errors.
 TuFiles read_tu_archive(std::string_view bytes, const std::string& origin);

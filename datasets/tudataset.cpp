@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "base/span.h"
-#include "grince/base/files.h"
 #include "grince/datasets/load.h"
 
 namespace grince {
@@ -87,12 +86,6 @@ struct GraphRecords {
     }
     count = *last + 1;
 
-    // Rows past the last id are graphs without nodes only in a set that has such graphs elsewhere too.
-    // Otherwise a stray row is likelier, and would shift every label.
-    std::vector<bool> has_nodes(count);
-    for (const Index graph : graph_of_node) has_nodes[graph] = true;
-    if (std::ranges::count(has_nodes, false) > 0)
-      count = std::max({count, row_count(labels), row_count(attributes)});
     check_length(files.graph_labels, labels, {count, "graphs", files.graph_indicator});
     check_length(files.graph_attributes, attributes, {count, "graphs", files.graph_indicator});
 
@@ -146,9 +139,6 @@ Dataset parse_tudataset(const TuFiles& files) {
   return data;
 }
 
-Dataset read_tudataset(const std::filesystem::path& path) {
-  if (std::filesystem::is_directory(path)) return parse_tudataset(read_tu_folder(path));
-  return parse_tudataset(read_tu_archive(read_file(path), path.string()));
-}
+Dataset read_tudataset(const std::filesystem::path& path) { return parse_tudataset(read_tu_files(path)); }
 
 }  // namespace grince

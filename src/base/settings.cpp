@@ -16,6 +16,7 @@ using Json = nlohmann::json;
 
 std::string as_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float()) return fmt::format("{}", value.get<double>());  // 20.0 is 20
   if (!value.is_array()) return value.dump();
   std::vector<std::string> items;
   for (const Json& item : value) items.push_back(as_text(item));
@@ -40,7 +41,11 @@ Settings read_settings(const std::filesystem::path& path) {
   }
   require(object.is_object(), R"({}: expected a JSON object, such as {{"epochs": 20}})", path.string());
   Settings settings;
-  for (const auto& [name, value] : object.items()) settings[name] = as_text(value);
+  for (const auto& [name, value] : object.items()) {
+    require(!value.is_null() && !value.is_object(), "{}: \"{}\" needs a number, a text, true or false",
+            path.string(), name);
+    settings[name] = as_text(value);
+  }
   return settings;
 }
 

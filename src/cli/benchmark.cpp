@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include "base/fail.h"
 #include "base/span.h"
 #include "cli/command.h"
 #include "cli/progress.h"
@@ -26,16 +25,20 @@ void run(const Call& call) {
   const std::filesystem::path folder = call.text("out");
   const std::filesystem::path stored = folder / "results.json";
   if (!folder.empty()) {
-    std::filesystem::create_directories(folder);
+    std::error_code shown_by_the_check;
+    std::filesystem::create_directories(folder, shown_by_the_check);
     call.check_output(stored);
   }
 
   ProgressLine line;
   std::string stage;
   options.on_stage = [&](const std::string& name) { line.show(stage = name, 0, "started"); };
-  options.train.callbacks.push_back(show_training(line, stage));
+  options.train.callbacks = {show_training(line, stage), stop_on_signal()};
   std::vector<BenchmarkResult> results;
-  for (Index i = 0; i < count_of(datasets); ++i) {
+  const auto seeds_done = [&] {
+    return results.empty() ? options.seeds : count_of(results.back().accuracy.seeds);
+  };
+  for (Index i = 0; i < count_of(datasets) && seeds_done() == options.seeds; ++i) {
     results.push_back(benchmark(datasets[i], options));
     results.back().seconds.load = load_seconds[i];
     ProgressLine::clear();
@@ -43,6 +46,8 @@ void run(const Call& call) {
     if (!call.is_on("json")) fmt::print("{}{}", i > 0 ? "\n" : "", to_text(results.back()));
   }
   if (call.is_on("json")) fmt::print("{}", to_json(results));
+  if (seeds_done() < options.seeds)
+    fail("interrupted: {} has {} of {} seeds", results.back().dataset, seeds_done(), options.seeds);
 }
 
 }  // namespace

@@ -51,10 +51,8 @@ void Call::check_output(const std::filesystem::path& path) const {
   inputs.push_back(text("config"));
   for (const std::filesystem::path input : inputs) {
     std::error_code absent;
-    const bool in_data_folder =
-        path.extension() == ".txt" && std::filesystem::equivalent(path.parent_path(), input, absent);
-    require(!in_data_folder && !std::filesystem::equivalent(path, input, absent),
-            "{}: writing it would overwrite an input", path.string());
+    require(!std::filesystem::equivalent(path, input, absent), "{}: writing it would overwrite an input",
+            path.string());
   }
   require_writable(path);
 }

@@ -39,6 +39,8 @@ void run(const Call& call) {
     if (!data.labels().empty()) {
       write_npy(labels, data.labels());
       object["labels"] = labels.string();
+    } else if (fs::exists(labels)) {
+      warn(fmt::format("these graphs have no labels, and {} was not written for them", labels.string()));
     }
   } else {
     write_file(out, to_csv(embeddings, data));

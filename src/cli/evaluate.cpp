@@ -18,6 +18,7 @@ void run(const Call& call) {
 
   const Stopwatch clock;
   const Accuracy accuracy{{cross_validate(embeddings, labels, options)}};
+  options.folds = count_of(accuracy.seeds[0].folds);
   const auto skipped = embeddings.array().isNaN().rowwise().all().count();
   if (call.is_on("json")) {
     return fmt::print("{}", document({{"accuracy", json_of(accuracy)},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdint>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
@@ -40,6 +41,17 @@ void ProgressLine::show(const std::string& title, double share, const std::strin
 
 void ProgressLine::clear() {
   if (in_terminal()) std::cerr << "\r\033[K" << std::flush;
+}
+
+Callback stop_on_signal() {
+  static volatile std::sig_atomic_t interrupted = 0;
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int received) {
+      interrupted = 1;
+      std::signal(received, SIG_DFL);
+    });
+  }
+  return [](const Progress& /*progress*/) { return interrupted != 0 ? Next::stop : Next::go_on; };
 }
 
 Callback show_training(ProgressLine& line, const std::string& title) {

@@ -26,6 +26,10 @@ class ProgressLine {
   Stopwatch since_shown_;
 };
 
+/// The first Ctrl-C or termination request stops training after its step; the second ends the program at
+/// once.
+Callback stop_on_signal();
+
 /// Shows a training run's epoch, loss and time left under `title`. Both must outlive the callback.
 Callback show_training(ProgressLine& line, const std::string& title);
 

@@ -1,5 +1,3 @@
-#include <csignal>
-
 #include "base/fail.h"
 #include "base/span.h"
 #include "cli/command.h"
@@ -9,17 +7,16 @@
 namespace grince::cli {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
-
-/// The first Ctrl-C or termination request stops after the step; the second ends the program at once.
-Callback stop_on_signal() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    std::signal(signal, [](int received) {
-      interrupted = 1;
-      std::signal(received, SIG_DFL);
-    });
+/// Data can be named in too many ways to tell whether `out` is part of it, so only models are replaced.
+void require_model_or_nothing(const std::filesystem::path& out) {
+  if (!std::filesystem::exists(out) || std::filesystem::is_empty(out)) return;
+  try {
+    Model::load(out);
+  } catch (const Error&) {
+    fail<UsageError>(
+        "{}: it exists and is not a model, so it is not overwritten; remove it or choose another --out",
+        out.string());
   }
-  return [](const Progress& /*progress*/) { return interrupted != 0 ? Next::stop : Next::go_on; };
 }
 
 void run(const Call& call) {
@@ -30,6 +27,7 @@ void run(const Call& call) {
   options.device = call.device();
   call.check_output(out);
   call.check_output(options.checkpoint);
+  require_model_or_nothing(out);
   const Dataset data = call.load(call.arguments[0]);
 
   ProgressLine line;
@@ -37,6 +35,7 @@ void run(const Call& call) {
   options.callbacks = {record_epochs(epochs), show_training(line, data.name()), stop_on_signal()};
   const Model model = pretrain(data, options);
   if (count_of(epochs) < options.epochs) {
+    if (!std::filesystem::exists(options.checkpoint)) fail("interrupted before the first step");
     fail("interrupted after {} of {} epochs; run the same command with --resume to go on from {}",
          epochs.size(), options.epochs, options.checkpoint.string());
   }
@@ -50,7 +49,8 @@ void run(const Call& call) {
     object["config"] = json_of(model.settings());
     return fmt::print("{}", document(object));
   }
-  fmt::print("Trained on {} ({}) for {} epochs{}. The model is in {}\n", data.name(), features, epochs.size(),
+  fmt::print("Trained on {} ({}) for {} epoch{}{}. The model is in {}\n", data.name(), features,
+             epochs.size(), epochs.size() == 1 ? "" : "s",
              epochs.empty() ? "" : fmt::format(", to a loss of {:.4f}", epochs.back().loss), out);
 }
 

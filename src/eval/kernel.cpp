@@ -10,9 +10,10 @@ namespace {
 
 constexpr Index rows_per_task = 128;
 
-/// 1 / (width x the variance of all the values in the training rows).
-double kernel_scale(const Matrix& points, Indices train) {
-  const Eigen::ArrayXXd values = points(train, Eigen::placeholders::all).cast<double>();
+/// 1 / (width x the variance of the values in the training rows), around one mean or around each column's.
+double kernel_scale(const Matrix& points, Indices train, bool by_column) {
+  Eigen::ArrayXXd values = points(train, Eigen::placeholders::all).cast<double>();
+  if (by_column) values.rowwise() -= values.colwise().mean().eval();
   const double variance = (values - values.mean()).square().mean();
   return variance > 0 ? 1 / (static_cast<double>(points.cols()) * variance) : 1;
 }
@@ -50,7 +51,7 @@ KernelForFold kernel_on_rows(Matrix points, SvmKernel kind, std::size_t& budget)
   };
   const Pairwise base = store_if_room(computed, static_cast<Index>(shared->rows()), budget);
   return [=](Indices train) -> Pairwise {
-    const auto gamma = static_cast<float>(kernel_scale(*shared, train));
+    const auto gamma = static_cast<float>(kernel_scale(*shared, train, linear));
     return [=](Indices rows, Indices columns, float* out) {
       base(rows, columns, out);
       const auto size = std::ssize(rows) * std::ssize(columns);

@@ -50,9 +50,10 @@ Settings describe(const EvalOptions& options) { return option_table().describe(o
 
 std::string describe_protocol(const EvalOptions& options) {
   return fmt::format(
-      "{} SVM, {}, C by inner {}-fold", options.kernel == SvmKernel::rbf ? "RBF" : "linear",
+      "{} SVM, {}, {}", options.kernel == SvmKernel::rbf ? "RBF" : "variance-scaled linear",
       options.fold_of.empty() ? fmt::format("stratified {}-fold", options.folds) : "given folds",
-      options.inner_folds);
+      options.c_values.size() == 1 ? fmt::format("C {}", options.c_values[0])
+                                   : fmt::format("C by inner {}-fold", options.inner_folds));
 }
 
 std::vector<OptionInfo> list_eval_options() { return option_table().list(); }

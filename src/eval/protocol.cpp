@@ -57,6 +57,9 @@ Protocol::Protocol(std::span<const Label> labels, std::vector<Index> rows, EvalO
   const bool own_folds = !options_.fold_of.empty();
   if (own_folds && options_.fold_of.size() != labels.size())
     fail("there are {} labels, but folds for {}", labels.size(), options_.fold_of.size());
+  if (rows_.empty()) fail("there is nothing to score: every row is blank");
+  if (own_folds && std::ranges::min(pick(options_.fold_of, rows_)) < 0)
+    fail("folds are numbered from 0: every row is tested once");
   if (!own_folds && count_of(rows_) < options_.folds) {
     fail("{} graphs are too few for {} folds; lower outer-folds", rows_.size(), options_.folds);
   }

@@ -6,6 +6,7 @@
 #include "base/stopwatch.h"
 #include "eval/options.h"
 #include "eval/protocol.h"
+#include "grince/nn/runtime.h"
 #include "train/options.h"
 
 namespace grince {
@@ -30,6 +31,8 @@ std::string describe_protocol(const BenchmarkOptions& options) {
                                        : "transductive (encoder sees all graphs, no labels)",
                      grince::describe_protocol(options.eval), options.seeds, options.seeds == 1 ? "" : "s");
 }
+
+struct Stopped {};
 
 /// Scores one recipe under one seed's protocol, and keeps the time and the epochs.
 struct Runner {
@@ -57,6 +60,7 @@ struct Runner {
     options.callbacks.push_back(record_epochs(epochs));
     Stopwatch clock;
     const Model model = pretrain(training, options);
+    if (count_of(epochs) < options.epochs) throw Stopped();
     seconds.train += clock.lap();
     const Matrix embeddings = model.embed(data, {.device = options.device});
     seconds.embed += clock.lap();
@@ -101,8 +105,7 @@ BenchmarkResult benchmark(const Dataset& data, const BenchmarkOptions& options) 
   BenchmarkResult result;
   result.dataset = data.name();
   result.summary = data.summary();
-  result.settings = describe(options);
-  result.protocol = describe_protocol(options);
+  result.device = resolve_device(options.train.device);
   result.features = describe_features(data.columns(), options.train.encoder.features);
   result.published = published_figures(data.name());
   if (options.baselines) result.baselines.emplace();
@@ -119,7 +122,13 @@ BenchmarkResult benchmark(const Dataset& data, const BenchmarkOptions& options) 
     const Protocol protocol(data, eval);
     const std::string stage = fmt::format("{}, seed {} of {}", data.name(), run + 1, options.seeds);
     tell(options.on_stage, stage);
-    result.accuracy.seeds.push_back(runner.score(protocol, train));
+    try {
+      result.accuracy.seeds.push_back(runner.score(protocol, train));
+    } catch (const Stopped&) {
+      if (run == 0) fail("{}: stopped before its first seed was scored", data.name());
+      runner.runs.resize(run * (options.inductive ? protocol.splits().size() : 1));
+      break;
+    }
     if (!result.baselines) continue;
 
     tell(options.on_stage, stage + ", baselines");
@@ -131,6 +140,10 @@ BenchmarkResult benchmark(const Dataset& data, const BenchmarkOptions& options) 
         protocol.score(subtree_kernel(data, protocol.rows(), train.encoder.layers)));
     runner.seconds.baselines += clock.seconds();
   }
+  BenchmarkOptions done = options;
+  done.seeds = count_of(result.accuracy.seeds);
+  result.settings = describe(done);
+  result.protocol = describe_protocol(done);
   result.seconds = runner.seconds;
   result.runs = std::move(runner.runs);
   return result;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "base/fail.h"
 
@@ -110,11 +111,11 @@ Batch BatchBuilder::finish(const BatchOptions& options) && {
   // Each level's readout follows from the finer one's, which has fewer entries than there are nodes.
   const Csr* finer_pool = &membership;
   Indices row_of_finer = rows.colour;
-  for (auto level = batch.levels.rbegin(); level != batch.levels.rend(); ++level) {
-    level->pool = {merge_columns(*finer_pool, row_of_finer, level->self.forward.row_count())};
-    level->counts = column_sums(level->pool.forward);
-    finer_pool = &level->pool.forward;
-    row_of_finer = level->self.forward.columns;
+  for (Level& level : std::views::reverse(batch.levels)) {
+    level.pool = {merge_columns(*finer_pool, row_of_finer, level.self.forward.row_count())};
+    level.counts = column_sums(level.pool.forward);
+    finer_pool = &level.pool.forward;
+    row_of_finer = level.self.forward.columns;
   }
 
   if (count_of(batch.levels) < options.layers) {

@@ -1,12 +1,18 @@
 #pragma once
 
-#include <c10/core/Device.h>
+#include <c10/core/StreamGuard.h>
+#include <c10/core/impl/VirtualGuardImpl.h>
 #include <c10/util/Exception.h>
 
 #include "base/fail.h"
 #include "grince/nn/runtime.h"
 
 namespace grince {
+
+/// The calling thread's stream. Threads that work for it take this one too, so that all work stays in order.
+inline c10::Stream current_stream(c10::Device device) {
+  return c10::impl::VirtualGuardImpl(device.type()).getStream(device);
+}
 
 /// Returns `work(device)` for the device of that name. If its memory runs out, the error says what to change.
 auto on_device(std::string_view name, const auto& work) {

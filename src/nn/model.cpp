@@ -44,9 +44,11 @@ Matrix Model::State::embed(const Dataset& data, at::Device device) const {
   const std::vector<Index> graphs = data.usable();
   const std::vector<Indices> batches = embedding_batches(data, graphs, device);
   const auto placed = encoder_on(device);
+  const c10::Stream stream = current_stream(device);
   PerThread workspaces{ops::Workspace()};
   parallel_for(count_of(batches), [&](Index index) {
     const c10::NoGradGuard no_gradients;
+    const c10::StreamGuard on_stream(stream);
     BatchBuilder builder(vocabulary);
     for (const Index graph : batches[index]) builder.add(data[graph]);
     std::vector<Batch> batch;
@@ -64,6 +66,11 @@ Matrix Model::State::embed(const Dataset& data, at::Device device) const {
   }
   if (!embedding_mean.empty())
     embeddings = (embeddings.array().rowwise() - as_row(embedding_mean)).rowwise() * as_row(embedding_scale);
+  for (const Index graph : graphs) {
+    if (!embeddings.row(graph).allFinite())
+      fail("the embedding of graph {} (counted from 1) is not finite; are its attributes far too large?",
+           graph + 1);
+  }
   return embeddings;
 }
 
@@ -89,6 +96,10 @@ Matrix Model::embed(const Dataset& data, const EmbedOptions& options) const {
         "them "
         "alike, say so with --same-labels (EmbedOptions::same_labels)",
         state_->dataset, data.name());
+  }
+  if (data.columns().node_attributes > 0 && state_->vocabulary.attribute_count() == 0) {
+    tell(options.on_warning,
+         "the model was trained without node attributes, so it ignores those of these graphs");
   }
   if (const double share = state_->vocabulary.unknown_share(data); share > 0) {
     tell(options.on_warning,

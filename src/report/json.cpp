@@ -11,6 +11,7 @@ Json result_json(const BenchmarkResult& result) {
               {"data", json_of(result.summary)},
               {"protocol", result.protocol},
               {"features", result.features},
+              {"device", result.device},
               {"accuracy", json_of(result.accuracy)},
               {"baselines", Json::object()},
               {"published", Json::object()},

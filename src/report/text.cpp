@@ -13,9 +13,11 @@ std::string per_cent(double mean, std::optional<double> deviation) {
 
 std::string describe_method(const Settings& settings) {
   const std::string q = settings.contains("q") ? fmt::format(" (q {})", settings.at("q")) : "";
-  return fmt::format("GIN {} x {}, {} readout, {}{}, {} epochs, rate {} of {}", settings.at("layers"),
-                     settings.at("hidden"), settings.at("readout"), settings.at("loss"), q,
-                     settings.at("epochs"), settings.at("rate"), settings.at("augment"));
+  return fmt::format("GIN {} x {}, {} readout, {}{}, epochs {}, views by {} ({}rate {})",
+                     settings.at("layers"), settings.at("hidden"), settings.at("readout"),
+                     settings.at("loss"), q, settings.at("epochs"), settings.at("augment"),
+                     settings.at("augment").find(':') != std::string::npos ? "elsewhere " : "",
+                     settings.at("rate"));
 }
 
 }  // namespace

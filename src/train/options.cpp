@@ -167,6 +167,7 @@ std::string describe_ignored(const Columns& columns, const FeatureOptions& optio
 }
 
 void warn_of_ignored_features(const Dataset& data, const FeatureOptions& options, const Notify& notify) {
+  if (data.summary().edges == 0) tell(notify, fmt::format("{}: no graph has an edge", data.name()));
   const std::string ignored = describe_ignored(data.columns(), options);
   if (ignored.empty()) return;
   const bool avoidable = !options.attributes && data.columns().node_attributes > 0;

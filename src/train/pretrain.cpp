@@ -34,6 +34,21 @@ void require_same_run(const TensorFile& checkpoint, Settings identity) {
   if (!differences.empty()) fail("{}: cannot resume: {}", checkpoint.origin, fmt::join(differences, "; "));
 }
 
+/// A new run must not replace the checkpoint of one that was broken off: its user may only have forgotten to
+/// resume.
+void set_aside_if_unfinished(const std::filesystem::path& path, const Notify& notify) {
+  const TensorFile old = TensorFile::read(path);
+  if (std::to_string(Trainer::finished_epochs(old)) == old.text("option.epochs")) return;
+  std::filesystem::path kept;
+  for (int copy = 1; kept.empty() || std::filesystem::exists(kept); ++copy)
+    kept = fmt::format("{}.{}", path.string(), copy);
+  std::filesystem::rename(path, kept);
+  tell(
+      notify,
+      fmt::format("{} held an unfinished run, and is now {}; to go on with that run, move it back and resume",
+                  path.string(), kept.string()));
+}
+
 void train(const Dataset& data, const Model::State& model, const TrainOptions& options, at::Device device) {
   const c10::AutoGradMode gradients(true);
   Contrast method(data, model, options, device);
@@ -46,6 +61,8 @@ void train(const Dataset& data, const Model::State& model, const TrainOptions& o
     const TensorFile checkpoint = TensorFile::read(options.checkpoint);
     require_same_run(checkpoint, identity);
     trainer.restore(checkpoint);
+  } else if (std::filesystem::exists(options.checkpoint)) {
+    set_aside_if_unfinished(options.checkpoint, options.on_warning);
   } else if (options.resume) {
     tell(options.on_warning, fmt::format("{} does not exist, so training starts from the beginning",
                                          options.checkpoint.string()));
@@ -78,6 +95,10 @@ void calibrate(const Dataset& data, const Model::State& model, const TrainOption
       nodes += batch.node_count;
       model.encoder->forward(batch, {.momentum = batch.node_count / nodes}, workspace);
     }
+  }
+  for (const at::Tensor& statistics : model.encoder->buffers()) {
+    if (!statistics.isfinite().all().item<bool>())
+      fail("batch norm's statistics are not finite; standardise the attributes");
   }
 }
 

@@ -102,6 +102,10 @@ void Trainer::store(TensorFile& file) const {
   file.add_values("trainer.step", std::vector{step_});
 }
 
+std::size_t Trainer::finished_epochs(const TensorFile& file) {
+  return file.values<double>("trainer.epoch_losses").size();
+}
+
 void Trainer::restore(const TensorFile& file) {
   file.restore(method_.state());
   file.restore(adam_.state());

@@ -22,6 +22,7 @@ class Trainer {
 
   void store(TensorFile& file) const;
   void restore(const TensorFile& file);
+  static std::size_t finished_epochs(const TensorFile& file);
 
  private:
   [[nodiscard]] std::int64_t steps_done() const;

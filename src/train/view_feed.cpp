@@ -1,10 +1,7 @@
 #include "train/view_feed.h"
 
-#include <c10/core/StreamGuard.h>
-#include <c10/core/impl/VirtualGuardImpl.h>
-
 #include "base/parallel.h"
-#include "grince/nn/runtime.h"
+#include "nn/device.h"
 
 namespace grince {
 
@@ -13,7 +10,7 @@ ViewFeed::ViewFeed(const Method& method, std::vector<Indices> steps, Index epoch
     : method_(method),
       steps_(std::move(steps)),
       epoch_(epoch),
-      stream_(c10::impl::VirtualGuardImpl(device.type()).getStream(device)),
+      stream_(current_stream(device)),
       ahead_(ahead),
       threads_(std::max(thread_count() - (ahead ? 1 : 0), 1)) {  // a core stays free to launch kernels
   order_more();

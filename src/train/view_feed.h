@@ -30,7 +30,7 @@ class ViewFeed {
   const Method& method_;
   std::vector<Indices> steps_;
   Index epoch_;
-  c10::Stream stream_;  // the caller's, so that copies come before the kernels that read them
+  c10::Stream stream_;
   bool ahead_;
   int threads_;
   Index ordered_ = 0;

@@ -77,7 +77,7 @@ TEST_CASE("an option that the loss has no use for is named") {
 
 TEST_CASE("a config file is read as people save it") {
   const Scratch folder(Files{
-      {"good", "\xEF\xBB\xBF{\r\n// short\r\n\"epochs\": 3, \"augment\": [\"node-drop\", \"subgraph\"]}"},
+      {"good", "\xEF\xBB\xBF{\r\n// short\r\n\"epochs\": 3.0, \"augment\": [\"node-drop\", \"subgraph\"]}"},
       {"twice", R"({"q": 0.1, "q": 0.2})"},
       {"broken", "{\n\"q\": 0,1}"}});
   CHECK(read_settings(folder / "good") == Settings{{"epochs", "3"}, {"augment", "node-drop,subgraph"}});

@@ -94,7 +94,7 @@ TEST_CASE("no command overwrites its input") {
   files["toy.zip"] = zip(toy_files());
   const Scratch folder(files);
   CHECK(run({"train", folder / "toy.zip", "--out", folder / "./toy.zip"}).status == 2);
-  CHECK(run({"train", folder.path(), "--out", folder / "TOY_A.txt"}).status == 2);
+  CHECK(run({"train", folder / "TOY_A.txt", "--out", folder / "TOY_node_labels.txt"}).status == 2);
   for (const auto& [name, contents] : files) CHECK(read_file(folder / name) == contents);
 }
 

@@ -97,9 +97,32 @@ TEST_CASE("repeated and one-way edges and loops are repaired and reported") {
 
 TEST_CASE("graph ids without nodes are skipped, and the other labels stay aligned") {
   const Dataset data =
-      read_toy({{"TOY_graph_indicator.txt", "2\n2\n2\n4\n4\n"}, {"TOY_graph_labels.txt", "9\n0\n9\n5\n9\n"}});
-  CHECK(data.summary().skipped == 3);
+      read_toy({{"TOY_graph_indicator.txt", "2\n2\n2\n4\n4\n"}, {"TOY_graph_labels.txt", "9\n0\n9\n5\n"}});
+  CHECK(data.summary().skipped == 2);
   CHECK(pick(data.labels(), data.usable()) == std::vector{0, 5});
+}
+
+TEST_CASE("a stray label is an error also where some ids have no nodes, since it would shift the others") {
+  CHECK_THROWS_WITH(
+      read_toy({{"TOY_graph_indicator.txt", "1\n1\n1\n3\n3\n"}, {"TOY_graph_labels.txt", "0\n1\n2\n3\n"}}),
+      ContainsSubstring("has 4 rows"));
+}
+
+TEST_CASE("one of several sets in a folder is named by any of its files, whatever the case of their prefix") {
+  Files files = toy_files();
+  files.merge(with_prefix("OTHER"));
+  files["toy_node_labels.txt"] = files.extract("TOY_node_labels.txt").mapped();
+  const Scratch folder(files);
+  CHECK_THROWS_WITH(read_tudataset(folder.path()), ContainsSubstring(folder / "TOY_A.txt"));
+  check_is_toy(load_dataset(folder / "TOY_A.txt"));
+}
+
+TEST_CASE("a folder of results does not hide the data set of its name") {
+  const Scratch folder(Files{{"TOY/results.json", "{}"}, {"sets/TOY.zip", zip(toy_files())}});
+  const auto before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+  CHECK_NOTHROW(check_is_toy(load_dataset("TOY", {.data_folder = "sets"})));
+  std::filesystem::current_path(before);
 }
 
 TEST_CASE("nodes need not be listed graph by graph") {

@@ -16,7 +16,8 @@ class Oracle {
  public:
   Oracle(const Blobs& data, Indices train, SvmKernel kind, double c) {
     Eigen::MatrixXd points = data.points.cast<double>();
-    if (kind == SvmKernel::linear) points.rowwise() -= points.colwise().mean().eval();
+    if (kind == SvmKernel::linear)
+      points.rowwise() -= points(train, Eigen::placeholders::all).colwise().mean().eval();
     const Eigen::ArrayXXd training = points(train, Eigen::placeholders::all);
     const double gamma =
         1 / (static_cast<double>(points.cols()) * (training - training.mean()).square().mean());

@@ -37,6 +37,18 @@ TEST_CASE("an inductive benchmark fits everything on a fold's training graphs al
   }
 }
 
+TEST_CASE("a benchmark that is stopped reports the seeds before it, and no half-trained one") {
+  int calls = 0;
+  const Callback stop_in_third_seed = [&](const Progress& /*progress*/) {
+    return ++calls == 8 ? Next::stop : Next::go_on;
+  };
+  const auto result =
+      benchmark(planted_motifs({.graphs = 30}), {.train = {.epochs = 2, .callbacks = {stop_in_third_seed}}});
+  CHECK(result.accuracy.seeds.size() == 2);
+  CHECK(result.runs.size() == 2);
+  CHECK(result.settings.at("seeds") == "2");
+}
+
 TEST_CASE("real-valued or missing labels are refused before training") {
   Dataset real("REAL");
   Dataset bare("BARE");

@@ -79,6 +79,7 @@ TEST_CASE("on a GPU, a run repeats exactly: again, after a resume, and on a stre
           "[gpu]") {
   const at::Device device = gpu();
   TrainOptions options = short_run(GENERATE(32, 80), device.str());
+  options.encoder.standardise = true;
   const auto embed = [&] { return pretrain(graphs(), options).embed(graphs(), {.device = device.str()}); };
   const Matrix expected = embed();
   CHECK(embed() == expected);

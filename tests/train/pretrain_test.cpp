@@ -113,6 +113,28 @@ TEST_CASE("a checkpoint goes on for further epochs, but not with other options o
   CHECK(bytes_of(pretrain(graphs(), options)) == bytes_of(pretrain(graphs(), {.epochs = 3})));
 }
 
+TEST_CASE("a new run keeps the checkpoint of an unfinished one, and replaces that of a finished one") {
+  const Scratch folder;
+  pretrain(graphs(), {.epochs = 3, .checkpoint = folder / "c", .callbacks = {stop_at(2)}});
+  const std::string unfinished = read_file(folder / "c");
+  for (int again = 0; again < 2; ++again) pretrain(graphs(), {.epochs = 1, .checkpoint = folder / "c"});
+  CHECK(folder.list() == std::vector<std::string>{"c", "c.1"});
+  CHECK((read_file(folder / "c.1") == unfinished));
+}
+
+TEST_CASE("attributes that overflow are an error, never a blank or a zero embedding") {
+  const auto with_value = [](float value) {
+    Dataset data;
+    for (const float first : {0.0F, value}) data.add(Graph(2, {{0, 1}}, {.attributes = {{first, first}}}));
+    return data;
+  };
+  const TrainOptions raw{.encoder = {.standardise = false, .features = {.standardise_attributes = false}},
+                         .epochs = 0};
+  CHECK_THROWS_WITH(pretrain(with_value(3e38F), raw), ContainsSubstring("not finite"));
+  CHECK_THROWS_WITH(pretrain(with_value(1), {.epochs = 0}).embed(with_value(3e38F)),
+                    ContainsSubstring("graph 2"));
+}
+
 TEST_CASE("a loss that turns non-finite stops the run, names the step, and keeps the last good model") {
   const Scratch folder;
   int step = 0;

@@ -28,7 +28,8 @@ struct LoadOptions {
 /// synthetic set "demo" (which takes options: "demo:graphs=5000,nodes=100").
 GRINCE_API Dataset load_dataset(const std::string& source, const LoadOptions& options = {});
 
-/// Reads the TUDataset format (Morris et al., 2020) from a folder or an archive.
+/// Reads the TUDataset format (Morris et al., 2020) from a folder, an archive, or the path of one of its
+/// files.
 GRINCE_API Dataset read_tudataset(const std::filesystem::path& path);
 
 }  // namespace grince

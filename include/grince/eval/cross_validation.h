@@ -25,7 +25,7 @@ struct EvalOptions {
   double memory_mb = 1024;  ///< for kernel matrices; what does not fit is computed when it is needed
   std::uint64_t seed = 0;   ///< with the labels, it alone decides the folds
 
-  /// Your own outer fold for each row, in any numbering. Empty: `folds` stratified ones.
+  /// Your own outer fold for each row, numbered from 0. Empty: `folds` stratified ones.
   std::vector<Index> fold_of = {};
   Notify on_warning = {};
 };

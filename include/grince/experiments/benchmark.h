@@ -47,6 +47,7 @@ struct BenchmarkResult {
   std::string dataset;
   DatasetSummary summary;
   Settings settings;
+  std::string device;
   std::string protocol;  ///< these two in words
   std::string features;
   Accuracy accuracy;
@@ -64,7 +65,8 @@ struct BenchmarkResult {
   } seconds;
 };
 
-/// Trains without labels, embeds, and scores the embeddings by cross-validation, once for each seed.
+/// Trains without labels, embeds, and scores the embeddings by cross-validation, once for each seed. If a
+/// callback stops a training, the result is that of the seeds before it.
 GRINCE_API BenchmarkResult benchmark(const Dataset& data, const BenchmarkOptions& options = {});
 
 /// Throws now what `benchmark` would throw about these labels and options.
