@@ -86,6 +86,9 @@ target_link_libraries(grince_torch PUBLIC torch)
 target_precompile_headers(grince_torch PRIVATE src/torch_prelude.h)
 
 if(GRINCE_WITH_CUDA)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    message(FATAL_ERROR "CUDA in C++20 needs CMake 3.25.2 or later")
+  endif()
   target_sources(grince_torch PRIVATE src/ops/cuda/device.cpp)
   # With the core, so that no flag or header of LibTorch's reaches the kernels.
   target_sources(grince_core PRIVATE src/ops/cuda/aggregate_kernels.cu)

@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <locale>
 #include <map>

@@ -14,15 +14,20 @@ inline c10::Stream current_stream(c10::Device device) {
   return c10::impl::VirtualGuardImpl(device.type()).getStream(device);
 }
 
-/// Returns `work(device)` for the device of that name. If its memory runs out, the error says what to change.
-auto on_device(std::string_view name, const auto& work) {
+/// Returns `work(device)` for the device of that name. If its memory runs out, the error names the `remedy`.
+auto on_device(std::string_view name, std::string_view remedy, const auto& work) {
   const c10::Device device(resolve_device(name));
   try {
     return work(device);
-  } catch (const c10::OutOfMemoryError& error) {
+  } catch (const c10::Error& error) {
+    // On a card that is full already, the driver or cuBLAS fails before LibTorch's allocator does.
     const std::string_view details = error.what_without_backtrace();
-    fail("{} ran out of memory; lower batch-size, hidden or layers, or use the device 'cpu' ({})",
-         device.str(), details.substr(0, details.find('\n')));
+    const auto says = [&](std::string_view text) { return details.find(text) != std::string_view::npos; };
+    if (dynamic_cast<const c10::OutOfMemoryError*>(&error) == nullptr && !says("out of memory") &&
+        !says("ALLOC_FAILED"))
+      throw;
+    fail("{} ran out of memory; {}, or use the device 'cpu' ({})", device.str(), remedy,
+         details.substr(0, details.find('\n')));
   }
 }
 

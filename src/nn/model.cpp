@@ -105,7 +105,8 @@ Matrix Model::embed(const Dataset& data, const EmbedOptions& options) const {
     tell(options.on_warning,
          fmt::format("{:.3g}% of the nodes have a label that the training data lacked", 100 * share));
   }
-  return on_device(options.device, [&](at::Device device) { return state_->embed(data, device); });
+  return on_device(options.device, "lower threads (each holds a batch)",
+                   [&](at::Device device) { return state_->embed(data, device); });
 }
 
 Index Model::width() const { return state_->width(); }

@@ -22,8 +22,10 @@ at::Tensor batch_norm(const at::Tensor& y, const at::Tensor& counts, Index nodes
   const at::Tensor mean = (y * shares).sum(0);
   const at::Tensor centred = y - mean;
   const at::Tensor variance = (centred.square() * shares).sum(0);
-  layer.running_mean.lerp_(mean.detach(), normalisation.momentum);
-  layer.running_variance.lerp_(variance.detach() * unbiasing_factor(nodes), normalisation.momentum);
+  // Out of autograd's sight: the branch above saves both for another view's gradient, which never reads them.
+  layer.running_mean.variable_data().lerp_(mean.detach(), normalisation.momentum);
+  layer.running_variance.variable_data().lerp_(variance.detach() * unbiasing_factor(nodes),
+                                               normalisation.momentum);
   return at::addcmul(layer.norm_bias, centred,
                      layer.norm_weight * (variance + Normalisation::variance_floor).rsqrt());
 }

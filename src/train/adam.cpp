@@ -6,6 +6,8 @@
 #include <ATen/ops/zeros_like.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include <algorithm>
+
 namespace grince {
 namespace {
 
@@ -21,6 +23,9 @@ Adam::Adam(const NamedTensors& tensors, double learning_rate) : learning_rate_(l
   for (const auto& [name, tensor] : tensors) {
     if (tensor.requires_grad()) parameters_.push_back(tensor);
   }
+  // Odd sizes go last, so that the others start where vector loads can.
+  std::ranges::stable_partition(parameters_,
+                                [](const at::Tensor& tensor) { return tensor.numel() % 4 == 0; });
   values_ = at::cat(flattened(parameters_));
   std::int64_t offset = 0;
   for (const at::Tensor& parameter : parameters_) {

@@ -14,6 +14,7 @@ class Contrast : public Method {
 
   [[nodiscard]] Index view_count() const override { return 2; }
   [[nodiscard]] Batch make_view(Indices graphs, Index epoch, Index view) const override;
+  [[nodiscard]] bool views_are_fixed() const override { return true; }
   at::Tensor loss(std::span<const ops::DeviceBatch> views) override;
   [[nodiscard]] NamedTensors state() const override;
 

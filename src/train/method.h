@@ -18,8 +18,11 @@ class Method {
 
   [[nodiscard]] virtual Index view_count() const = 0;
 
-  /// One view of a step's graphs. It runs on any thread, ahead of its step but within its epoch.
+  /// One view of a step's graphs. It runs on any thread, ahead of its step.
   [[nodiscard]] virtual Batch make_view(Indices graphs, Index epoch, Index view) const = 0;
+
+  /// Whether views owe nothing to what `after_epoch` does, so that they may be made an epoch early.
+  [[nodiscard]] virtual bool views_are_fixed() const { return false; }
 
   virtual at::Tensor loss(std::span<const ops::DeviceBatch> views) = 0;
 

@@ -52,7 +52,7 @@ void set_aside_if_unfinished(const std::filesystem::path& path, const Notify& no
 void train(const Dataset& data, const Model::State& model, const TrainOptions& options, at::Device device) {
   const c10::AutoGradMode gradients(true);
   Contrast method(data, model, options, device);
-  Trainer trainer(method, data.usable(), options, device);
+  Trainer trainer(method, data.usable(), options, device, /*views_ahead=*/!device.is_cpu());
   if (options.checkpoint.empty()) return trainer.run([] {});
 
   require_writable(options.checkpoint);
@@ -121,7 +121,7 @@ Model pretrain(const Dataset& data, const TrainOptions& options) {
 
   Model::State model(data.name(), describe(options), Vocabulary::fit(data, options.encoder.features),
                      Random(options.seed, "encoder"));
-  on_device(options.device, [&](at::Device device) {
+  on_device(options.device, "lower batch-size, hidden or layers", [&](at::Device device) {
     model.encoder->to(device);
     train(data, model, options, device);
     if (options.calibrate) calibrate(data, model, options, device);

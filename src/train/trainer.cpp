@@ -6,15 +6,16 @@
 #include "base/fail.h"
 #include "base/parallel.h"
 #include "base/stopwatch.h"
-#include "train/view_feed.h"
 
 namespace grince {
 
-Trainer::Trainer(Method& method, std::vector<Index> graphs, const TrainOptions& options, at::Device device)
+Trainer::Trainer(Method& method, std::vector<Index> graphs, const TrainOptions& options, at::Device device,
+                 bool views_ahead)
     : method_(method),
       graphs_(std::move(graphs)),
       options_(options),
       device_(device),
+      views_ahead_(views_ahead),
       adam_(method.state(), options.learning_rate),
       steps_per_epoch_(divide_up(count_of(graphs_), options.batch_size)),
       losses_(at::zeros({steps_per_epoch_}, at::TensorOptions(device).dtype(at::kFloat))) {}
@@ -39,20 +40,26 @@ Next Trainer::ask_callbacks() const {
   return next;
 }
 
+std::unique_ptr<ViewFeed> Trainer::feed_for(Index epoch, Index first_step) const {
+  std::vector<Index> order = graphs_;
+  Random(options_.seed, "order").fork(epoch).shuffle(order);
+  std::vector<std::vector<Index>> steps(steps_per_epoch_ - first_step);
+  for (Index place = first_step * options_.batch_size; place < count_of(order); ++place) {
+    steps[place / options_.batch_size - first_step].push_back(order[place]);
+  }
+  return std::make_unique<ViewFeed>(method_, std::move(steps), epoch, device_, views_ahead_);
+}
+
 /// Runs what is left of the epoch, or until a callback stops it. Only its end waits for the device.
 Next Trainer::run_epoch() {
-  Stopwatch clock;
-  std::vector<Index> order = graphs_;
-  Random(options_.seed, "order").fork(count_of(epochs_)).shuffle(order);
-  std::vector<Indices> steps;
-  for (Index step = step_; step < steps_per_epoch_; ++step) {
-    const Indices rest = Indices(order).subspan(std::size_t(step) * options_.batch_size);
-    steps.push_back(rest.first(std::min(count_of(rest), options_.batch_size)));
-  }
-
-  ViewFeed feed(method_, std::move(steps), count_of(epochs_), device_, /*ahead=*/!device_.is_cpu());
+  const Stopwatch clock;
+  const Index epoch = count_of(epochs_);
+  const std::unique_ptr<ViewFeed> feed = next_feed_ ? std::move(next_feed_) : feed_for(epoch, step_);
+  const bool look_ahead = method_.views_are_fixed() && epoch + 1 < options_.epochs;
   do {
-    const at::Tensor loss = method_.loss(feed.next());
+    const ViewFeed::Step views = feed->next();
+    if (look_ahead && !next_feed_ && feed->all_made()) next_feed_ = feed_for(epoch + 1, 0);
+    const at::Tensor loss = method_.loss(views);
     adam_.step(loss);
     method_.after_step();
     losses_[step_++].copy_(loss.detach());

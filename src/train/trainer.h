@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "grince/train/pretrain.h"
 #include "train/adam.h"
-#include "train/method.h"
+#include "train/view_feed.h"
 
 namespace grince {
 
@@ -13,8 +14,9 @@ namespace grince {
 /// are all that a run needs to go on.
 class Trainer {
  public:
-  /// `method` and `options` must outlive it.
-  Trainer(Method& method, std::vector<Index> graphs, const TrainOptions& options, at::Device device);
+  /// `method` and `options` must outlive it. For `views_ahead` see ViewFeed.
+  Trainer(Method& method, std::vector<Index> graphs, const TrainOptions& options, at::Device device,
+          bool views_ahead);
 
   /// Trains until the last epoch ends or a callback stops it. Calls `save` after each epoch and on a stop,
   /// and only while all is finite.
@@ -27,6 +29,7 @@ class Trainer {
  private:
   [[nodiscard]] std::int64_t steps_done() const;
   [[nodiscard]] Next ask_callbacks() const;
+  [[nodiscard]] std::unique_ptr<ViewFeed> feed_for(Index epoch, Index first_step) const;
   Next run_epoch();
   void check_finite() const;
 
@@ -34,6 +37,8 @@ class Trainer {
   std::vector<Index> graphs_;
   const TrainOptions& options_;
   at::Device device_;
+  bool views_ahead_;
+  std::unique_ptr<ViewFeed> next_feed_;  // of the coming epoch, if it has begun
   Adam adam_;
   Index steps_per_epoch_;
 

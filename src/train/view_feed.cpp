@@ -5,8 +5,8 @@
 
 namespace grince {
 
-ViewFeed::ViewFeed(const Method& method, std::vector<Indices> steps, Index epoch, at::Device device,
-                   bool ahead)
+ViewFeed::ViewFeed(const Method& method, std::vector<std::vector<Index>> steps, Index epoch,
+                   at::Device device, bool ahead)
     : method_(method),
       steps_(std::move(steps)),
       epoch_(epoch),
@@ -40,7 +40,7 @@ void ViewFeed::order_more() {
   });
 }
 
-std::vector<ViewFeed::Step> ViewFeed::make(std::span<const Indices> steps) const {
+std::vector<ViewFeed::Step> ViewFeed::make(std::span<const std::vector<Index>> steps) const {
   const Index count = count_of(steps);
   const Index views = method_.view_count();
   std::vector<std::vector<Batch>> batches(count, std::vector<Batch>(views));

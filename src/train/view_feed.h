@@ -16,19 +16,23 @@ class ViewFeed {
 
   /// `steps` are the graphs of each step. With `ahead`, the next views are made while the caller trains on
   /// the last. That suits a GPU; on the CPU, training needs the same cores.
-  ViewFeed(const Method& method, std::vector<Indices> steps, Index epoch, at::Device device, bool ahead);
+  ViewFeed(const Method& method, std::vector<std::vector<Index>> steps, Index epoch, at::Device device,
+           bool ahead);
   ViewFeed(const ViewFeed&) = delete;
   ViewFeed& operator=(const ViewFeed&) = delete;
 
   /// Once for each step.
   Step next();
 
+  /// Whether the threads have no more to do for this epoch.
+  [[nodiscard]] bool all_made() const { return !coming_.valid(); }
+
  private:
-  [[nodiscard]] std::vector<Step> make(std::span<const Indices> steps) const;
+  [[nodiscard]] std::vector<Step> make(std::span<const std::vector<Index>> steps) const;
   void order_more();
 
   const Method& method_;
-  std::vector<Indices> steps_;
+  std::vector<std::vector<Index>> steps_;
   Index epoch_;
   c10::Stream stream_;
   bool ahead_;

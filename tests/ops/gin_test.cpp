@@ -89,6 +89,15 @@ TEST_CASE("the composed layer's gradients equal finite differences") {
   }
 }
 
+TEST_CASE("a merged and an unmerged view share one backward pass, in either order") {
+  const double first = GENERATE(0.0, 1.0);
+  const GinProblem exact(5, 12, false, at::kDouble);
+  const GinProblem problem(5, 12, false, at::kDouble);
+  const at::Tensor one = problem.composed(problem.batch(first), {});
+  const at::Tensor other = problem.composed(problem.batch(1 - first), {});
+  check_agree(problem.results(one + other), exact.results(exact.plain({}) + exact.plain({})), 1e-9);
+}
+
 TEST_CASE("a batch that is packed into one buffer gives the same results") {
   const double merge_up_to = GENERATE(0.0, 0.5, 1.0);
   const GinProblem problem(5, 12, true, at::kDouble);

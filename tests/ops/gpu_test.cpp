@@ -71,8 +71,11 @@ TEST_CASE("on a GPU, a short training run follows the CPU's, and either model em
     CHECK(std::abs(epochs.at(epoch).loss - expected.at(epoch).loss) < 5e-3);
   const Matrix embeddings = from_cpu.embed(graphs(), {.device = "cpu"});
   CHECK(difference(from_cpu.embed(graphs(), {.device = device}), embeddings) < 1e-4);
+  TrainOptions idle = short_run(hidden, "cpu");
+  idle.epochs = 0;
+  const float learned = difference(pretrain(graphs(), idle).embed(graphs(), {.device = "cpu"}), embeddings);
   CHECK(difference(from_gpu.embed(graphs(), {.device = "cpu"}), embeddings) <
-        0.05);  // Adam magnifies rounding
+        0.2 * learned);  // Adam magnifies rounding
 }
 
 TEST_CASE("on a GPU, a run repeats exactly: again, after a resume, and on a stream of the caller's",

@@ -5,8 +5,11 @@
 #include <thread>
 
 #include "base/fail.h"
+#include "grince/datasets/synthetic.h"
 #include "grince/nn/runtime.h"
 #include "support/tensors.h"
+#include "train/contrast.h"
+#include "train/trainer.h"
 // After the header above, which settles whose CHECK it is.
 #include <catch2/generators/catch_generators.hpp>
 
@@ -31,9 +34,9 @@ struct Marking : Method {
   [[nodiscard]] NamedTensors state() const override { return {}; }
 };
 
-std::vector<Indices> one_by_one(const std::vector<Index>& graphs) {
-  std::vector<Indices> steps(graphs.size());
-  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = Indices(graphs).subspan(i, 1);
+std::vector<std::vector<Index>> one_by_one(const std::vector<Index>& graphs) {
+  std::vector<std::vector<Index>> steps(graphs.size());
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = {graphs[i]};
   return steps;
 }
 
@@ -52,6 +55,18 @@ TEST_CASE("views come in order, whether they are made ahead or on demand") {
   }
   CHECK(method.made == 22);
   use_threads(threads);
+}
+
+TEST_CASE("training with views made ahead, across epochs too, gives the same weights") {
+  const Dataset data = planted_motifs({.graphs = 50});
+  const TrainOptions options{.epochs = 3, .batch_size = 8};
+  const auto weights = [&](bool ahead) {
+    const Model::State model(data.name(), describe(options), Vocabulary::fit(data, {}), Random(0, "test"));
+    Contrast method(data, model, options, at::kCPU);
+    Trainer(method, data.usable(), options, at::kCPU, ahead).run([] {});
+    return method.state().at("encoder.slot_weight");
+  };
+  CHECK(weights(true).equal(weights(false)));
 }
 
 TEST_CASE("views are made ahead without being asked for, and their errors reach the trainer") {

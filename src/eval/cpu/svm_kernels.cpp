@@ -96,8 +96,11 @@ void subtract_rows(std::span<double> target, std::span<const double> weights, co
 
 /// The largest of the values shown to it, and its place; the first among equals.
 struct Best {
-  Floats values = hn::Set(floats, -infinity);
-  hn::Vec<decltype(integers)> places = hn::Zero(integers);
+  Floats values;
+  hn::Vec<decltype(integers)> places;
+
+  // Written out, because GCC 12 compiles an implicit constructor without the target's instructions.
+  HWY_INLINE Best() : values(hn::Set(floats, -infinity)), places(hn::Zero(integers)) {}
 
   HWY_INLINE void show(Floats candidates, Index first_place) {
     places = hn::IfThenElse(hn::RebindMask(integers, hn::Gt(candidates, values)),
