@@ -11,6 +11,10 @@ function(grince_own_code target)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
   # Eigen must not start threads of its own inside our parallel loops.
   target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)
+  # pip's LibTorch exports copies of parts of libstdc++, and its std::filesystem::remove_all crashes. The real
+  # library wins by coming first.
+  target_link_options(${target} PRIVATE
+    "$<$<LINK_LANG_AND_ID:CXX,GNU>:LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state>")
   grince_warnings(${target})
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
