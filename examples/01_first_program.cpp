@@ -1,4 +1,4 @@
-// Trains an encoder without labels, scores its embeddings, and saves it. Try "NCI1" as the argument.
+// Trains an encoder without labels, scores its embeddings, and saves it. The argument may name a TUDataset.
 
 #include <grince/grince.h>
 
